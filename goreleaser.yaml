@@ -17,7 +17,7 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     tags: [urfave_cli_no_docs]
-    ldflags: ["-s -w -X hookctl/pkg/version.release={{ .Version }} -X hookctl/pkg/version.commit={{ .ShortCommit }}"]
+    ldflags: ["-s -w -X hookctl/internal/version.release={{ .Version }} -X hookctl/internal/version.commit={{ .ShortCommit }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - {<<: *build, id: posttool, main: ./cmd/posttool, binary: posttool}
   - {<<: *build, id: precompact, main: ./cmd/precompact, binary: precompact}

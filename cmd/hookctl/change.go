@@ -10,7 +10,7 @@ import (
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/install"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 func dryRunFlag() cli.Flag {
@@ -30,7 +30,7 @@ func withSite(action func(*cli.Context, install.Site) error) cli.ActionFunc {
 }
 
 // reportChange prints the diff in a dry run, and otherwise what was done.
-func reportChange(w io.Writer, site install.Site, change settings.Change, done ...string) {
+func reportChange(w io.Writer, site install.Site, change edit.Change, done ...string) {
 	if site.Editor.DryRun {
 		for line := range strings.Lines(udiff.Unified(change.Path, change.Path, change.Before.Text, change.After.Text)) {
 			if colour, ok := map[byte]style{'+': green, '-': red}[line[0]]; ok {

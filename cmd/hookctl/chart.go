@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"hookctl/pkg/ledger"
+	"hookctl/pkg/output/ledger"
 )
 
 const barWidth = 20

@@ -11,12 +11,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/config"
-	"hookctl/pkg/doctor"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/install"
-	"hookctl/pkg/private"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/doctor"
+	"hookctl/pkg/install/edit"
 )
 
 // defaultConfig spells every key with its default. Prose starts with "##".
@@ -94,7 +94,7 @@ func printConfig(c *cli.Context, site install.Site) error {
 		return withHint(errors.New(state.Error), "Until this is mended, "+state.Effect+".")
 	}
 	paths := site.Paths
-	file, err := settings.Read(paths.File())
+	file, err := edit.Read(paths.File())
 	if err != nil {
 		return err
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/fixtures"
+	"hookctl/internal/sample"
 	"hookctl/pkg/agent"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/memory"
-	"hookctl/pkg/sample"
 )
 
 func demoVerb() *cli.Command {

@@ -17,9 +17,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/config"
-	"hookctl/pkg/discover"
-	"hookctl/pkg/ledger"
-	"hookctl/pkg/shrink"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/discover"
+	"hookctl/pkg/output/ledger"
 )
 
 // discoverMemory is where the garbage collector starts to work hard.
@@ -105,7 +105,7 @@ func printDiscovery(w io.Writer, report discover.Report) {
 	fmt.Fprintf(w, "The model read\t%s\n", grouped(total.Baseline))
 	for _, route := range report.Routes {
 		saver := "The hook would save"
-		if route.Name == string(shrink.Failure) {
+		if route.Name == string(output.Failure) {
 			saver = "install --failures would save"
 		}
 		fmt.Fprintf(w, "%s\t%s (%s), in %s\n", saver, grouped(route.Saved), percent(float64(route.Saved)/float64(max(total.Baseline, 1))), counted(route.Shortened, "call"))

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hookctl/pkg/doctor"
 	"hookctl/pkg/install"
+	"hookctl/pkg/install/doctor"
 )
 
 func doctorVerb() *cli.Command {

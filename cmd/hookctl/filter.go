@@ -11,8 +11,8 @@ import (
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
-	"hookctl/pkg/recovery"
-	"hookctl/pkg/shrink"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/recovery"
 )
 
 func filterVerb() *cli.Command {
@@ -35,7 +35,7 @@ func filterStdin(c *cli.Context, paths config.Paths) error {
 		return err
 	}
 	project, _ := os.Getwd()
-	result, err := shrink.Do(paths, shrink.Job{
+	result, err := output.Do(paths, output.Job{
 		Command:  c.String("command"),
 		ExitCode: c.Int("exit-code"),
 		Output:   input,

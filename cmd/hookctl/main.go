@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hookctl/pkg/version"
+	"hookctl/internal/version"
 )
 
 func verbs() []*cli.Command {

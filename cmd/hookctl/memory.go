@@ -13,9 +13,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/prose"
 	"hookctl/pkg/config"
 	"hookctl/pkg/memory"
-	"hookctl/pkg/prose"
 )
 
 func memoryVerb() *cli.Command {

@@ -16,7 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/config"
-	"hookctl/pkg/errlog"
+	"hookctl/pkg/hook/errlog"
 	"hookctl/pkg/proxy"
 	"hookctl/pkg/runner"
 )

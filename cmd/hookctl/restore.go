@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/install"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 func restoreVerb() *cli.Command {
@@ -30,7 +30,7 @@ func restore(c *cli.Context, site install.Site) error {
 	if err != nil {
 		return err
 	}
-	backups = slices.DeleteFunc(backups, func(b settings.Backup) bool { return !b.Existed() })
+	backups = slices.DeleteFunc(backups, func(b edit.Backup) bool { return !b.Existed() })
 	if !c.Args().Present() {
 		return listBackups(c, site, backups)
 	}
@@ -43,7 +43,7 @@ func restore(c *cli.Context, site install.Site) error {
 	if err != nil {
 		return err
 	}
-	change, err := site.Editor.Edit(backup.Of, func(settings.Content) (settings.Content, error) { return content, nil })
+	change, err := site.Editor.Edit(backup.Of, func(edit.Content) (edit.Content, error) { return content, nil })
 	switch {
 	case err != nil:
 		return err
@@ -55,7 +55,7 @@ func restore(c *cli.Context, site install.Site) error {
 	return nil
 }
 
-func listBackups(c *cli.Context, site install.Site, backups []settings.Backup) error {
+func listBackups(c *cli.Context, site install.Site, backups []edit.Backup) error {
 	if len(backups) == 0 {
 		fmt.Fprintln(c.App.Writer, "There are no backups. One is made before each change to a settings file.")
 		return nil

@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/install"
-	"hookctl/pkg/rules"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
+	"hookctl/pkg/install/rulefile"
 )
 
 const rulesCaveat = `
@@ -28,7 +28,7 @@ func rulesVerb() *cli.Command {
 			Description: "Example:\n  hookctl rules install cursor",
 			Flags:       []cli.Flag{dryRunFlag()},
 			Action: func(c *cli.Context) error {
-				err := changeRule(rules.File.Install, "added the rule", "The rule is already in")(c)
+				err := changeRule(rulefile.File.Install, "added the rule", "The rule is already in")(c)
 				if err == nil {
 					fmt.Fprintln(c.App.Writer, rulesCaveat)
 				}
@@ -41,25 +41,25 @@ func rulesVerb() *cli.Command {
 			ArgsUsage:   agents,
 			Description: "Example:\n  hookctl rules remove cursor",
 			Flags:       []cli.Flag{dryRunFlag()},
-			Action:      changeRule(rules.File.Remove, "removed the rule", "There is no rule in"),
+			Action:      changeRule(rulefile.File.Remove, "removed the rule", "There is no rule in"),
 		}, {
 			Name:        "print",
 			Usage:       "print the rule",
 			Description: "Example:\n  hookctl rules print",
 			Action: func(c *cli.Context) error {
-				_, err := fmt.Fprint(c.App.Writer, rules.Text)
+				_, err := fmt.Fprint(c.App.Writer, rulefile.Text)
 				return err
 			},
 		}},
 	}
 }
 
-func changeRule(apply func(rules.File, settings.Editor) (settings.Change, error), done, unchanged string) cli.ActionFunc {
+func changeRule(apply func(rulefile.File, edit.Editor) (edit.Change, error), done, unchanged string) cli.ActionFunc {
 	return withSite(func(c *cli.Context, site install.Site) error {
 		if c.NArg() != 1 {
 			return usageErrorf(c, "name one agent: %s", c.Command.ArgsUsage)
 		}
-		file, err := rules.For(c.Args().First(), site.Project)
+		file, err := rulefile.For(c.Args().First(), site.Project)
 		if err != nil {
 			return err
 		}

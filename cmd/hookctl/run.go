@@ -9,8 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/config"
-	"hookctl/pkg/guard"
 	"hookctl/pkg/runner"
+	"hookctl/pkg/runner/guard"
 )
 
 func runVerb() *cli.Command {

@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hookctl/pkg/config"
-	"hookctl/pkg/ledger"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/proxy/usage"
-	"hookctl/pkg/shrink"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 type statsReport struct {
 	Since time.Time `json:"since,omitzero"`
 	ledger.Summary
-	Tuned []shrink.Tuning `json:"tuned"`
+	Tuned []output.Tuning `json:"tuned"`
 	Proxy []usage.Total   `json:"proxy"`
 }
 
@@ -75,9 +75,9 @@ func showStats(c *cli.Context, paths config.Paths) error {
 			tally.Add(entry)
 		}
 	}
-	report := statsReport{Since: since, Summary: tally.Summary(), Tuned: []shrink.Tuning{}}
+	report := statsReport{Since: since, Summary: tally.Summary(), Tuned: []output.Tuning{}}
 	if conf, err := paths.Load(); err == nil { // With a bad config nothing is filtered.
-		report.Tuned = shrink.Tunings(conf, book)
+		report.Tuned = output.Tunings(conf, book)
 	}
 	if report.Proxy, err = usage.Since(paths.State, since); err != nil {
 		return err
@@ -142,7 +142,7 @@ func bestAndWorst(programs []ledger.Totals) []ledger.Totals {
 	return append(programs[:best:best], programs[len(programs)-losses:]...)
 }
 
-func printTunings(w io.Writer, tunings []shrink.Tuning) {
+func printTunings(w io.Writer, tunings []output.Tuning) {
 	if len(tunings) > 0 {
 		fmt.Fprint(w, "\nTuned\tthreshold\thead\ttail\ttail_error\tbecause of\n")
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hookctl/pkg/doctor"
 	"hookctl/pkg/install"
+	"hookctl/pkg/install/doctor"
 )
 
 const shownErrors = 5

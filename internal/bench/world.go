@@ -13,7 +13,7 @@ import (
 
 	"hookctl/internal/rig"
 	"hookctl/pkg/config"
-	"hookctl/pkg/ledger"
+	"hookctl/pkg/output/ledger"
 )
 
 const session = "5b1f0c9e-7a43-4d2e-9c61-0e8d3a7f2b54"

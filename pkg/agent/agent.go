@@ -5,31 +5,25 @@ package agent
 import (
 	"fmt"
 
+	"hookctl/pkg/agent/claude"
+	"hookctl/pkg/agent/claude/shellprefix"
+	"hookctl/pkg/agent/copilot"
+	"hookctl/pkg/agent/gemini"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/prefix"
-	"hookctl/pkg/shrink"
 )
 
 // PostTool answers in the dialect of the agent that the entry was installed for.
 func PostTool(call hook.Call) ([]byte, error) {
 	switch call.Agent {
 	case "":
-		return claude(call)
-	case prefix.Agent:
-		return nil, prefix.Rewrite(call)
+		return claude.PostTool(call)
+	case shellprefix.Agent:
+		return nil, shellprefix.Rewrite(call)
 	case "gemini":
-		return gemini(call)
+		return gemini.PostTool(call)
 	case "copilot":
-		return copilot(call)
+		return copilot.PostTool(call)
 	default:
 		return nil, fmt.Errorf("unknown agent %q", call.Agent)
 	}
-}
-
-// routeOf is for the agents whose hook sees failed commands too.
-func routeOf(exitCode int) shrink.Route {
-	if exitCode != 0 {
-		return shrink.Failure
-	}
-	return shrink.Hook
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 // ErrNoHome reports that no folder can be derived from the environment.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 // ProxySample shows the [proxy] tables, commented out.

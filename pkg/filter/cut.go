@@ -3,19 +3,19 @@ package filter
 import (
 	"slices"
 
-	"hookctl/pkg/command"
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
+	"hookctl/pkg/shell"
 )
 
 // askedFor are the intents whose output is never cut to head and tail.
-const askedFor = command.Reads | command.Searches | command.Selects | command.Lists | command.Bounded | command.NamesTests
+const askedFor = shell.Reads | shell.Searches | shell.Selects | shell.Lists | shell.Bounded | shell.NamesTests
 
 // cut is the last resort: past the threshold it keeps the head, the tail, the
 // trouble with its context, and lines that stand out.
 func (j job) cut(visible []*page.Line, context *shape.Context) {
 	lines := slices.DeleteFunc(visible, func(line *page.Line) bool { return line.Verbatim })
-	onlyErrors := j.Options.OnlyErrors && !j.Command.Intent.Has(askedFor&^(command.Bounded|command.NamesTests))
+	onlyErrors := j.Options.OnlyErrors && !j.Command.Intent.Has(askedFor&^(shell.Bounded|shell.NamesTests))
 	if !onlyErrors && (len(lines) <= j.Options.Threshold || j.Command.Intent.Has(askedFor)) {
 		return
 	}

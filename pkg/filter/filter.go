@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/command"
+	"hookctl/internal/tokens"
+
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
+	"hookctl/pkg/shell"
 )
 
 const footerStart = "[full output: "
@@ -23,10 +25,10 @@ func Apply(in Input) Result {
 	}
 	// The footer can cost more than the omissions save, so a result that drops
 	// nothing competes, and wins when it is close.
-	before, cost := tokens(in.Output), tokens(best.Text)
+	before, cost := tokens.Count(in.Output), tokens.Count(best.Text)
 	if best.Dropped && !j.obeysUser() && (before-cost < 500 || !clearlySmaller(cost, before)) {
 		whole := j.attempt(true)
-		if wholeCost := tokens(whole.Text); wholeCost <= cost+cost/10 || !clearlySmaller(cost, before) {
+		if wholeCost := tokens.Count(whole.Text); wholeCost <= cost+cost/10 || !clearlySmaller(cost, before) {
 			best, cost = whole, wholeCost
 		}
 	}
@@ -45,13 +47,13 @@ func (j job) exemption() string {
 		return "it is too large"
 	case isBinary(j.Output):
 		return "it is binary"
-	case hasFooter(j.Output) || intent.Has(command.Filtered):
+	case hasFooter(j.Output) || intent.Has(shell.Filtered):
 		return "it is filtered already"
 	case len(j.Command.RecoveryFiles) > 0:
 		return "the command reads saved output"
 	case j.overflows:
 		return ""
-	case intent.Has(command.Reads):
+	case intent.Has(shell.Reads):
 		return "the command reads a file or a document"
 	case intent.Has(askedFor) && j.huge:
 		return "the command asks for all of it"

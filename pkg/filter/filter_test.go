@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"hookctl/pkg/command"
+	"hookctl/pkg/shell"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 
 func input(line string, exitCode int, output string) Input {
 	return Input{
-		Command: command.Parse(line), ExitCode: exitCode, Output: output,
+		Command: shell.Parse(line), ExitCode: exitCode, Output: output,
 		Options: Defaults(), Window: ClaudeWindow(exitCode), RecoveryPath: savedAt,
 	}
 }

@@ -5,7 +5,7 @@ package filter
 import (
 	"regexp"
 
-	"hookctl/pkg/command"
+	"hookctl/pkg/shell"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // Input is one finished command.
 type Input struct {
-	Command  command.Line
+	Command  shell.Line
 	ExitCode int
 	Output   string
 	Options  Options

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"hookctl/internal/tokens"
+
 	"pgregory.net/rapid"
 
 	"hookctl/internal/seeded"
-	"hookctl/pkg/command"
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
+	"hookctl/pkg/shell"
 )
 
 var (
@@ -94,7 +96,7 @@ func checkNeverWorse(t rapid.TB, in Input) {
 	case !result.Changed:
 	case !in.Window.fits(result.Text):
 		t.Fatalf("the client would cut these %d bytes", len(result.Text))
-	case in.Window.fits(in.Output) && (len(result.Text) >= len(in.Output) || tokens(result.Text) >= tokens(in.Output)):
+	case in.Window.fits(in.Output) && (len(result.Text) >= len(in.Output) || tokens.Count(result.Text) >= tokens.Count(in.Output)):
 		t.Fatalf("%d bytes became %d", len(in.Output), len(result.Text))
 	}
 }
@@ -154,7 +156,7 @@ func FuzzApply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string, intent, limit uint16) {
 		in := input("make", int(limit%2), output+strings.Repeat("\n.", 100))
-		in.Command.Intent, in.Command.Patterns = command.Intent(intent), []string{"e|r.*"}
+		in.Command.Intent, in.Command.Patterns = shell.Intent(intent), []string{"e|r.*"}
 		if limit > 0 {
 			in.Window = Window{Limit: int(limit), Preview: int(limit) / 2}
 		}

@@ -3,8 +3,8 @@ package filter
 import (
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // Output past these sizes is sifted in one pass before the shapes see it, which

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"hookctl/pkg/errlog"
-	"hookctl/pkg/version"
+	"hookctl/internal/version"
+	"hookctl/pkg/hook/errlog"
 )
 
 const (

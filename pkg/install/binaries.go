@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 // Hooks are the names of the hook binaries.

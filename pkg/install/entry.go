@@ -10,9 +10,9 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/private"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Entry is a hook that a settings file registers, ours or not.
@@ -23,17 +23,17 @@ type Entry struct {
 	// Shell is the command line of an entry in shell form.
 	Shell string `json:"shell,omitempty"`
 
-	path    settings.Path
+	path    edit.Path
 	timeout string
 	// accompanied is set if the file has another of our hooks' names from the same folder.
 	accompanied bool
 }
 
-func entriesOf(doc *settings.Document) (entries []Entry) {
+func entriesOf(doc *edit.Document) (entries []Entry) {
 	for _, event := range doc.At("hooks").Texts() {
 		list := doc.At("hooks", event)
 		for i := range list.Len() {
-			item, path := list.At(i), settings.Path{"hooks", event, i}
+			item, path := list.At(i), edit.Path{"hooks", event, i}
 			spec := Spec{Event: event, Matcher: item.At("matcher").Text()}
 			if !item.At("hooks").Exists() { // Copilot CLI has no groups.
 				entries = append(entries, readEntry(spec, item, path))
@@ -51,7 +51,7 @@ func entriesOf(doc *settings.Document) (entries []Entry) {
 	return entries
 }
 
-func readEntry(spec Spec, node settings.Node, path settings.Path) Entry {
+func readEntry(spec Spec, node edit.Node, path edit.Path) Entry {
 	entry := Entry{Spec: spec, path: path, timeout: node.At("timeout").Text()}
 	if command := node.At("command").Text(); node.At("args").Exists() {
 		entry.Argv = append([]string{command}, node.At("args").Texts()...)
@@ -103,7 +103,7 @@ func (e Entry) isOurs() bool {
 }
 
 // removeEntries takes out the chosen entries, and whatever that leaves empty.
-func removeEntries(doc, origin *settings.Document, chosen func(Entry) bool) (removed []Entry, err error) {
+func removeEntries(doc, origin *edit.Document, chosen func(Entry) bool) (removed []Entry, err error) {
 	removed = slices.DeleteFunc(entriesOf(doc), func(e Entry) bool { return !chosen(e) })
 	// Backwards, so that the paths of the others stay true.
 	for _, entry := range slices.Backward(removed) {

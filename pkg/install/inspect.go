@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Found is what one settings file holds.
@@ -26,7 +26,7 @@ type Found struct {
 
 // Inspect reads a settings file.
 func (s Site) Inspect(target Target) Found {
-	content, err := settings.Read(target.Path)
+	content, err := edit.Read(target.Path)
 	if err != nil {
 		return Found{Target: target, Err: err}
 	}
@@ -53,7 +53,7 @@ func (s Site) Inspect(target Target) Found {
 	return found
 }
 
-func allowsReadFile(tools settings.Node) bool {
+func allowsReadFile(tools edit.Node) bool {
 	isRead := func(name string) bool { return name == "read_file" || name == "ReadFileTool" }
 	return !slices.ContainsFunc(tools.At("exclude").Texts(), isRead) &&
 		(!tools.At("core").Exists() || slices.ContainsFunc(tools.At("core").Texts(), isRead))

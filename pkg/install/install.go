@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Request is what to install where.
@@ -22,7 +22,7 @@ type Request struct {
 
 // Outcome is what happened to a settings file.
 type Outcome struct {
-	settings.Change
+	edit.Change
 	Added, Repaired, Removed []Spec
 	Replaced                 []Peer
 	// PrefixChanged means that the shell prefix was set or removed.
@@ -55,7 +55,7 @@ func (s Site) Install(r Request) (outcomes []Outcome, err error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.edit(r.Target, func(doc *settings.Document) (Outcome, error) { return s.register(doc, r, binDir) })
+	outcome, err := s.edit(r.Target, func(doc *edit.Document) (Outcome, error) { return s.register(doc, r, binDir) })
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +73,8 @@ func (s Site) Install(r Request) (outcomes []Outcome, err error) {
 	return outcomes, nil
 }
 
-func (s Site) edit(target Target, apply func(*settings.Document) (Outcome, error)) (outcome Outcome, err error) {
-	change, err := s.Editor.Edit(target.Path, func(old settings.Content) (settings.Content, error) {
+func (s Site) edit(target Target, apply func(*edit.Document) (Outcome, error)) (outcome Outcome, err error) {
+	change, err := s.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
 		doc, err := target.parse(old)
 		if err == nil {
 			outcome, err = apply(doc)
@@ -82,7 +82,7 @@ func (s Site) edit(target Target, apply func(*settings.Document) (Outcome, error
 		if err != nil {
 			return old, err
 		}
-		return settings.Holding(doc.String()), nil
+		return edit.Holding(doc.String()), nil
 	})
 	outcome.Change = change
 	return outcome, err
@@ -125,19 +125,19 @@ func (s Site) Entries(r Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	doc := settings.Blank()
+	doc := edit.Blank()
 	_, err = s.register(doc, r, binDir)
 	return doc.String(), err
 }
 
-func (s Site) register(doc *settings.Document, r Request, binDir string) (outcome Outcome, err error) {
+func (s Site) register(doc *edit.Document, r Request, binDir string) (outcome Outcome, err error) {
 	if r.Replace {
 		if outcome, err = s.removePeers(doc); err != nil {
 			return outcome, err
 		}
 	}
 	missing := r.Target.Agent.Specs()
-	var surplus []settings.Path
+	var surplus []edit.Path
 	for _, entry := range slices.DeleteFunc(entriesOf(doc), func(e Entry) bool { return !e.isOurs() }) {
 		i := slices.IndexFunc(missing, entry.Serves)
 		if i < 0 {
@@ -160,8 +160,8 @@ func (s Site) register(doc *settings.Document, r Request, binDir string) (outcom
 		}
 	}
 	outcome.Added = missing
-	_, err = removeEntries(doc, settings.Blank(), func(e Entry) bool {
-		return slices.ContainsFunc(surplus, func(path settings.Path) bool { return slices.Equal(path, e.path) })
+	_, err = removeEntries(doc, edit.Blank(), func(e Entry) bool {
+		return slices.ContainsFunc(surplus, func(path edit.Path) bool { return slices.Equal(path, e.path) })
 	})
 	if err == nil && (r.Failures || isOurPrefix(doc.At(prefixKey...).Text())) {
 		outcome.PrefixChanged, err = s.setPrefix(doc)
@@ -176,7 +176,7 @@ func (e Entry) Serves(spec Spec) bool {
 
 // repair mends how an entry starts its program. The rest of it, such as a
 // timeout that the user changed, stays.
-func repair(doc *settings.Document, path settings.Path, want handler) error {
+func repair(doc *edit.Document, path edit.Path, want handler) error {
 	for _, field := range [][2]string{{"command", want.Command}, {"bash", want.Bash}, {"if", want.If}} {
 		if key, value := field[0], field[1]; value != "" && doc.At(path.To(key)...).Text() != value {
 			if err := doc.Set(path.To(key), value); err != nil {
@@ -190,8 +190,8 @@ func repair(doc *settings.Document, path settings.Path, want handler) error {
 	return nil
 }
 
-func (s Site) removePeers(doc *settings.Document) (outcome Outcome, err error) {
-	removed, err := removeEntries(doc, settings.Blank(), func(entry Entry) bool {
+func (s Site) removePeers(doc *edit.Document) (outcome Outcome, err error) {
+	removed, err := removeEntries(doc, edit.Blank(), func(entry Entry) bool {
 		peer, _ := s.peerOf(entry)
 		return peer.Replaceable
 	})

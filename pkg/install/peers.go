@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 // Peer is another tool's hook that does part of our job.

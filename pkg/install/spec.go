@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"hookctl/pkg/hook"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Spec is one entry that an agent needs.
@@ -93,8 +93,8 @@ func shellLine(words []string) string {
 	return strings.Join(words, " ") + neverFails
 }
 
-func (t Target) add(doc *settings.Document, spec Spec, entry handler) error {
-	list := settings.Path{"hooks", spec.Event}
+func (t Target) add(doc *edit.Document, spec Spec, entry handler) error {
+	list := edit.Path{"hooks", spec.Event}
 	if t.Agent != Copilot {
 		return doc.Append(list, group{spec.Matcher, []handler{entry}})
 	}
@@ -106,4 +106,4 @@ func (t Target) add(doc *settings.Document, spec Spec, entry handler) error {
 	return doc.Append(list, entry)
 }
 
-var copilotVersion = settings.Path{"version"}
+var copilotVersion = edit.Path{"version"}

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/config"
-	"hookctl/pkg/private"
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Agent is a program that can run our hooks.
@@ -46,13 +46,13 @@ type Target struct {
 type Site struct {
 	Paths   config.Paths
 	Project string
-	Editor  settings.Editor
+	Editor  edit.Editor
 }
 
 // NewSite is the site of the working folder.
 func NewSite(paths config.Paths) (Site, error) {
 	dir, err := os.Getwd()
-	return Site{paths, projectOf(dir, paths.Home), settings.Editor{StateDir: paths.State}}, err
+	return Site{paths, projectOf(dir, paths.Home), edit.Editor{StateDir: paths.State}}, err
 }
 
 // projectOf is the nearest folder, from dir upwards, that looks like a project.
@@ -103,6 +103,6 @@ func (s Site) Select(agent Agent, scope Scope) ([]Target, error) {
 	return nil, errors.New("this folder's project settings are your user settings: change to a project first")
 }
 
-func (t Target) parse(content settings.Content) (*settings.Document, error) {
-	return settings.Parse(t.Path, content.Text, t.Agent == Gemini)
+func (t Target) parse(content edit.Content) (*edit.Document, error) {
+	return edit.Parse(t.Path, content.Text, t.Agent == Gemini)
 }

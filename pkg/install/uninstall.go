@@ -6,12 +6,12 @@ import (
 	"strings"
 	"syscall"
 
-	"hookctl/pkg/settings"
+	"hookctl/pkg/install/edit"
 )
 
 // Uninstall takes our entries out of a settings file, or only our shell prefix.
 func (s Site) Uninstall(target Target, prefixOnly bool) (outcome Outcome, err error) {
-	change, err := s.Editor.Edit(target.Path, func(old settings.Content) (settings.Content, error) {
+	change, err := s.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
 		outcome = Outcome{}
 		doc, err := target.parse(old)
 		if err != nil && target.Agent != Claude && !strings.Contains(old.Text, "posttool") {
@@ -20,7 +20,7 @@ func (s Site) Uninstall(target Target, prefixOnly bool) (outcome Outcome, err er
 		if err != nil || !holdsOurs(doc) {
 			return old, err
 		}
-		origin, known := s.Editor.Origin(target.Path, func(content settings.Content) bool {
+		origin, known := s.Editor.Origin(target.Path, func(content edit.Content) bool {
 			earlier, err := target.parse(content)
 			return err == nil && !holdsOurs(earlier)
 		})
@@ -32,7 +32,7 @@ func (s Site) Uninstall(target Target, prefixOnly bool) (outcome Outcome, err er
 		if (known || target.Agent == Copilot) && doc.String() == originDoc.String() {
 			return origin, nil
 		}
-		return settings.Holding(doc.String()), nil
+		return edit.Holding(doc.String()), nil
 	})
 	outcome.Change = change
 	if err == nil && target.Scope == Local && !prefixOnly {
@@ -44,11 +44,11 @@ func (s Site) Uninstall(target Target, prefixOnly bool) (outcome Outcome, err er
 	return outcome, err
 }
 
-func holdsOurs(doc *settings.Document) bool {
+func holdsOurs(doc *edit.Document) bool {
 	return isOurPrefix(doc.At(prefixKey...).Text()) || slices.ContainsFunc(entriesOf(doc), Entry.isOurs)
 }
 
-func (t Target) unregister(doc, origin *settings.Document, prefixOnly bool) (outcome Outcome, err error) {
+func (t Target) unregister(doc, origin *edit.Document, prefixOnly bool) (outcome Outcome, err error) {
 	if outcome.PrefixChanged = isOurPrefix(doc.At(prefixKey...).Text()); outcome.PrefixChanged {
 		if err := removeKey(doc, origin, prefixKey); err != nil {
 			return outcome, err
@@ -67,7 +67,7 @@ func (t Target) unregister(doc, origin *settings.Document, prefixOnly bool) (out
 	return outcome, err
 }
 
-func removeKey(doc, origin *settings.Document, key settings.Path) error {
+func removeKey(doc, origin *edit.Document, key edit.Path) error {
 	if err := doc.Remove(key); err != nil {
 		return err
 	}

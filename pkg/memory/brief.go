@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/standing"
-	"hookctl/pkg/transcript"
+	"hookctl/internal/prose"
+	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/memory/standing"
 )
 
 // BriefLimit is the most bytes that a brief has.

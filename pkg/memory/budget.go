@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/prose"
+	"hookctl/internal/prose"
 )
 
 // part words something in at most limit bytes.

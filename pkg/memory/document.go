@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/standing"
-	"hookctl/pkg/transcript"
+	"hookctl/internal/prose"
+	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/memory/standing"
 )
 
 // One Read call returns 25,000 tokens and 2,000 lines.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"hookctl/pkg/private"
-	"hookctl/pkg/prose"
+	"hookctl/internal/private"
+	"hookctl/internal/prose"
 )
 
 const (

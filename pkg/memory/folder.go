@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"hookctl/internal/private"
+	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
-	"hookctl/pkg/private"
-	"hookctl/pkg/transcript"
 )
 
 // Folder holds the memory files of a project.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/strs"
-	"hookctl/pkg/transcript"
+	"hookctl/internal/prose"
+	"hookctl/internal/strs"
+	"hookctl/pkg/agent/claude/transcript"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/transcript"
 )
 
 // flushDelay is a little over how long the client holds records before it writes them.

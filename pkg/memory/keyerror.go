@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/strs"
+	"hookctl/internal/prose"
+	"hookctl/internal/strs"
 )
 
 // keyError picks the lines of a failed command's output that most likely say why.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // The lines by which a file is read back. Text from a conversation is always

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/redact"
-	"hookctl/pkg/standing"
-	"hookctl/pkg/strs"
-	"hookctl/pkg/transcript"
+	"hookctl/internal/prose"
+	"hookctl/internal/strs"
+	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/memory/redact"
+	"hookctl/pkg/memory/standing"
 )
 
 // Memory is a conversation made fit to show: free of secrets and control codes.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 const (

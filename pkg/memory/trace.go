@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"hookctl/pkg/prose"
-	"hookctl/pkg/strs"
-	"hookctl/pkg/transcript"
+	"hookctl/internal/prose"
+	"hookctl/internal/strs"
+	"hookctl/pkg/agent/claude/transcript"
 )
 
 // quote marks every line, so that no heading or fence in a text is one of the file's.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/filter"
-	"hookctl/pkg/private"
 )
 
 // limits bound what an endless output costs.

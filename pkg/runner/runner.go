@@ -16,9 +16,9 @@ import (
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
-	"hookctl/pkg/ledger"
-	"hookctl/pkg/recovery"
-	"hookctl/pkg/shrink"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/recovery"
 )
 
 // The exit codes that a shell gives for a command that did not start.
@@ -77,13 +77,13 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 		held.discard()
 		return nil, nil
 	}
-	output, savedAt, err := held.finish()
+	printed, savedAt, err := held.finish()
 	if err != nil {
 		return held.release(), fmt.Errorf("output left unfiltered, as it cannot be saved: %w", err)
 	}
-	job := r.job(output, exitCode)
+	job := r.job(printed, exitCode)
 	job.SavedAt = savedAt
-	result, err := shrink.Do(r.Paths, job)
+	result, err := output.Do(r.Paths, job)
 	if !result.Changed || held.partial() && !result.Dropped {
 		return held.release(), err
 	}
@@ -101,25 +101,25 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 // newSpool holds a large output back only if the filter would act on it.
 func (r Request) newSpool(head string) *os.File {
 	job := r.job(head, 0)
-	conf, _ := shrink.Config(r.Paths) // A bad one switches the filter off.
-	if !r.Quiet && shrink.Estimate(conf, r.Paths.Home, job).Kind == ledger.Left {
+	conf, _ := output.Config(r.Paths) // A bad one switches the filter off.
+	if !r.Quiet && output.Estimate(conf, r.Paths.Home, job).Kind == ledger.Left {
 		return nil
 	}
 	file, _ := job.Store.Create()
 	return file
 }
 
-func (r Request) job(output string, exitCode int) shrink.Job {
+func (r Request) job(printed string, exitCode int) output.Job {
 	words := make([]string, len(r.Args))
 	for i, arg := range r.Args {
 		words[i], _ = syntax.Quote(arg, syntax.LangBash) // It fails on NUL, which no argument holds.
 	}
-	job := shrink.Job{
-		Route: shrink.Run, Command: strings.Join(words, " "), ExitCode: exitCode, Output: output,
+	job := output.Job{
+		Route: output.Run, Command: strings.Join(words, " "), ExitCode: exitCode, Output: printed,
 		Store: recovery.Temp(), Flags: r.Flags,
 	}
 	job.Project, _ = os.Getwd()
-	if id := recovery.SessionID(); id != "" && len(output) >= filter.MinSize {
+	if id := recovery.SessionID(); id != "" && len(printed) >= filter.MinSize {
 		job.Window, job.Store, job.ShowPath = filter.ClaudeWindow(exitCode), recovery.ForSession(r.Paths.ClaudeDir(), id), r.Paths.Tilde
 	}
 	return job

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"hookctl/internal/rig"
-	"hookctl/pkg/discover"
-	"hookctl/pkg/ledger"
+	"hookctl/pkg/output/discover"
+	"hookctl/pkg/output/ledger"
 )
 
 func discoverCall(command, result string) string {

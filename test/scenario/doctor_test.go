@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"hookctl/internal/rig"
-	"hookctl/pkg/doctor"
+	"hookctl/pkg/install/doctor"
 )
 
 // installation is a sandbox with binaries of its own, which a test may break.

@@ -12,13 +12,13 @@ import (
 
 	"hookctl/internal/rig"
 	"hookctl/pkg/config"
-	"hookctl/pkg/ledger"
-	"hookctl/pkg/shrink"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
 )
 
 type statsReport struct {
 	ledger.Summary
-	Tuned []shrink.Tuning
+	Tuned []output.Tuning
 }
 
 func statsOf(s *rig.Sandbox, flags ...string) (report statsReport) {

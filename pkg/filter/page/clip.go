@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // Clip shortens a text to about size bytes. It keeps the two ends, and the

@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // Level is how much a line matters.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // Page is a whole output.

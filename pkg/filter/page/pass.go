@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // IsPass reports whether a line is a test runner's report of one passing test

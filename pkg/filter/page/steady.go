@@ -3,7 +3,7 @@ package page
 import (
 	"slices"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 const (

@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // Untagged returns a line without the tag that a task runner puts before it:

@@ -3,7 +3,7 @@ package page
 import (
 	"unicode/utf8"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // StartsWithDigit reports whether the text starts with an ASCII digit.

@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // vocabulary is the level of one ASCII word.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // diagnostic is one finding of a compiler or a linter.

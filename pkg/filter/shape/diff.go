@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // usualContext is what git shows on each side of a change.

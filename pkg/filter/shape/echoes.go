@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // cycles counts a few lines that repeat in a row, as the frames of a recursion do.

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"hookctl/pkg/command"
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
+	"hookctl/pkg/shell"
 )
 
 // findDiagnostics reads the three layouts that compilers and linters use.
@@ -34,7 +34,7 @@ func findDiagnostics(lines []*page.Line, c *Context) (found []diagnostic) {
 				listedFile = text
 			}
 			// Among tests or hits, a place without a column is no compiler's.
-			needsColumn := c.TestRun || c.Intent.Has(command.Searches)
+			needsColumn := c.TestRun || c.Intent.Has(shell.Searches)
 			// A note and an indented "required from here" are part of their neighbour.
 			if d.file != "" && (!strings.Contains(d.message, " ") || needsColumn && !strings.Contains(d.position, ":") || strs.HasPrefix(d.message, "note: ", " ")) {
 				continue

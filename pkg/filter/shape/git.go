@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // gitLog puts the three header lines of each commit on one, and closes up its

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/jsontree"
-	"hookctl/pkg/strs"
 )
 
 // dropBoilerplate removes what a hypermedia API adds to every object: links to

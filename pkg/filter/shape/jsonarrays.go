@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/jsontree"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // sample keeps the start, the end and the outliers of a long array of like items.

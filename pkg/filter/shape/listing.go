@@ -3,8 +3,8 @@ package shape
 import (
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // longListing states once the mode, owner and date that most rows of ls -l share.

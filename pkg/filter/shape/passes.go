@@ -3,16 +3,16 @@ package shape
 import (
 	"strings"
 
-	"hookctl/pkg/command"
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
+	"hookctl/pkg/shell"
 )
 
 const passing page.Reason = "passing tests"
 
 // findTestRun tells a test runner's ticks from those of any other program.
 func findTestRun(lines []*page.Line, c *Context) {
-	c.TestRun = c.TestRun || c.Intent.Has(command.Tests)
+	c.TestRun = c.TestRun || c.Intent.Has(shell.Tests)
 	for i := 0; i < len(lines) && !c.TestRun; i++ {
 		text := page.Untagged(lines[i].Text)
 		c.TestRun = lines[i].Level >= page.Total && len(text) < 200 && strs.Contains(text, " assertions,", " passed", " passing", " examples,", " tests,", "Tests run: ", "Passed: ") ||
@@ -34,7 +34,7 @@ func passes(lines []*page.Line, c *Context) {
 		}
 	}
 	// Tests that the agent named are what it wants to see, unless they are too many to read.
-	if len(passed) <= c.scaled(2) || c.Intent.Has(command.NamesTests) && len(passed) <= c.scaled(c.Threshold) {
+	if len(passed) <= c.scaled(2) || c.Intent.Has(shell.NamesTests) && len(passed) <= c.scaled(c.Threshold) {
 		return
 	}
 	for _, i := range passed {

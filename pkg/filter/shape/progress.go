@@ -3,8 +3,8 @@ package shape
 import (
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // progress omits the lines with which installers, compilers and downloads report

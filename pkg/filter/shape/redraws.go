@@ -3,8 +3,8 @@ package shape
 import (
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // redraws settles a line that carriage returns drew several times. It keeps the

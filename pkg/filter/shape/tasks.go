@@ -3,8 +3,8 @@ package shape
 import (
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // taskRunner omits what a task runner says around its tasks: the command of

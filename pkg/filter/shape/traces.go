@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
 )
 
 // traces folds the frames of libraries and runtimes. The first and the last

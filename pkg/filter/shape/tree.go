@@ -4,14 +4,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"hookctl/pkg/command"
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/strs"
+	"hookctl/pkg/shell"
 )
 
 // tree omits the deepest levels of a drawn tree that would otherwise be cut to head and tail.
 func tree(lines []*page.Line, c *Context) {
-	if !c.Overflows && c.Intent.Has(command.Lists|command.Bounded) {
+	if !c.Overflows && c.Intent.Has(shell.Lists|shell.Bounded) {
 		return
 	}
 	for run := range page.Runs(lines, func(line *page.Line) bool { return branchColumn(line.Text) >= 0 }) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/proxy/wire"
-	"hookctl/pkg/strs"
 )
 
 // conversation is what a request's messages say about routing. It never looks

@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"hookctl/pkg/config"
+	"hookctl/pkg/proxy/terse"
 	"hookctl/pkg/proxy/wire"
-	"hookctl/pkg/terse"
 )
 
 // Decision is the fate of one request.

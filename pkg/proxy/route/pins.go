@@ -15,7 +15,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"hookctl/pkg/private"
+	"hookctl/internal/private"
 )
 
 const (

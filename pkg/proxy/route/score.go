@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hookctl/pkg/strs"
+	"hookctl/internal/strs"
 )
 
 // Tier is how demanding the main thread's work is.

@@ -1,0 +1,186 @@
+package transcript
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"hookctl/internal/prose"
+)
+
+const (
+	maxActions  = 12
+	maxFiles    = 40
+	maxFailures = 6
+	maxCalls    = 1000
+	maxTarget   = 4000
+)
+
+func (r *reader) called(call block) {
+	if call.Input == nil {
+		call.Input = new(toolInput)
+	}
+	if len(r.calls) >= maxCalls {
+		clear(r.calls)
+	}
+	r.calls[call.ID] = call
+	switch in := call.Input; call.Name {
+	case "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TodoWrite", "ToolSearch":
+		return // Bookkeeping, not work.
+	case "ExitPlanMode", "exit_plan_mode":
+		r.Plan = Plan{Text: in.Plan, File: in.PlanFile, Line: r.line}
+	case "Agent", "Task":
+		r.startJob(Job{ID: call.ID, Description: in.Description, Subagent: true, awaited: true})
+	}
+	r.Actions = appendLast(r.Actions, Action{Tool: call.Name, Target: call.target(), id: call.ID}, maxActions)
+}
+
+func (call block) target() string {
+	in := call.Input
+	return prose.Start(cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Description), maxTarget)
+}
+
+// abandonCalls forgets the calls that a turn ended without.
+func (r *reader) abandonCalls() {
+	r.Jobs = slices.DeleteFunc(r.Jobs, func(job Job) bool { return job.awaited })
+}
+
+// results takes a record of tool results. Text beside them is what the user
+// wrote on allowing the call.
+func (r *reader) results(rec *record, blocks []block) {
+	var call block
+	for _, result := range blocks {
+		if result.Type == "tool_result" {
+			call = r.calls[result.CallID]
+			delete(r.calls, result.CallID)
+			r.endJob(result.CallID)
+			r.result(rec, call, result)
+		}
+	}
+	if len(blocks) > 1 && call.Name != "" && call.Name != "ToolSearch" && !rec.Meta {
+		r.add(Utterance{Kind: Comment, Text: Typed(joinText(blocks)), About: call.label()})
+	}
+}
+
+func (call block) label() string {
+	switch call.Name {
+	case "":
+		return "a call"
+	case "ExitPlanMode", "exit_plan_mode":
+		return "the plan"
+	case "AskUserQuestion":
+		return "a question"
+	}
+	return strings.TrimSpace(call.Name + " " + call.target())
+}
+
+func (r *reader) result(rec *record, call, result block) {
+	if result.Failed {
+		r.failed(rec, call, result)
+		return
+	}
+	switch in := call.Input; call.Name {
+	case "Bash", "PowerShell":
+		if job := backgroundID(rec); job != "" {
+			r.startJob(Job{ID: job, Description: call.target()})
+		} else {
+			r.ranAgain(in.Command)
+		}
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		r.changed(cmp.Or(in.File, in.Notebook))
+	case "Agent", "Task":
+		if o := outcomeOf(rec); o.Async {
+			r.startJob(Job{ID: o.AgentID, Description: in.Description, Subagent: true})
+		}
+	case "TaskStop", "KillShell", "KillBash":
+		r.endJob(in.job())
+	case "TaskOutput", "BashOutput", "AgentOutputTool":
+		r.polled(in.job(), rec.textOf(result))
+	case "TodoWrite":
+		r.tasks.replaceTodos(in.Todos, r.line)
+	case "TaskCreate":
+		r.tasks.create(createdID(outcomeOf(rec), rec.textOf(result)), in, r.line)
+	case "TaskUpdate":
+		if o := outcomeOf(rec); o.Success == nil || *o.Success {
+			r.tasks.update(in, r.line)
+		}
+	case "ExitPlanMode", "exit_plan_mode":
+		o := outcomeOf(rec)
+		r.Plan.Text, r.Plan.File = cmp.Or(o.Plan, r.Plan.Text), cmp.Or(o.File, r.Plan.File)
+		if strings.HasPrefix(rec.textOf(result), "User has approved") {
+			r.Plan.Verdict = Approved
+		}
+	case "AskUserQuestion":
+		r.answered(rec.bulk().Outcome)
+	}
+}
+
+func (r *reader) failed(rec *record, call, result block) {
+	text := rec.textOf(result)
+	refused := wasRefused(rec, call, text)
+	if i := slices.IndexFunc(r.Actions, func(a Action) bool { return a.id == result.CallID }); i >= 0 {
+		r.Actions[i].Failed, r.Actions[i].Refused = !refused, refused
+	}
+	if refused {
+		r.add(Utterance{Kind: Correction, Text: correction(text), About: call.label()})
+	}
+	switch call.Name {
+	case "ExitPlanMode", "exit_plan_mode":
+		if refused {
+			r.Plan.Verdict = Refused
+		}
+	case "TaskStop", "KillShell", "KillBash", "TaskOutput", "BashOutput":
+		if !refused {
+			r.endJob(call.Input.job()) // The client knows no such job.
+		}
+	case "Bash", "PowerShell":
+		if run, ok := finishedCall(call.Input.Command, rec, result); ok {
+			r.ranAgain(run.Command)
+			r.Failures = appendLast(r.Failures, Failure{BashCall: run, Line: r.line}, maxFailures)
+		}
+	}
+}
+
+func (r *reader) changed(file string) {
+	if file == "" {
+		return
+	}
+	r.Files = appendLast(slices.DeleteFunc(r.Files, func(old string) bool { return old == file }), file, maxFiles)
+	for i := range r.Failures {
+		r.Failures[i].EditedSince = true
+	}
+}
+
+func (r *reader) answered(outcome json.RawMessage) {
+	var form struct {
+		Questions []struct {
+			Text string `json:"question"`
+		} `json:"questions"`
+		Answers     map[string]json.RawMessage `json:"answers"`
+		Annotations map[string]struct {
+			Notes string `json:"notes"`
+		} `json:"annotations"`
+	}
+	decode(outcome, &form)
+	var asked []string
+	for _, question := range form.Questions {
+		asked = append(asked, question.Text)
+	}
+	for _, question := range append(asked, slices.Sorted(maps.Keys(form.Answers))...) {
+		var choices []string
+		if raw := form.Answers[question]; !decode(raw, &choices) {
+			continue
+		} else if len(choices) == 0 {
+			choices = []string{textOf(raw)}
+		}
+		delete(form.Answers, question)
+		answer := strings.Join(choices, ", ")
+		if notes := form.Annotations[question].Notes; notes != answer {
+			answer = strings.TrimSpace(answer + "\n" + notes)
+		}
+		r.add(Utterance{Kind: Answer, Text: answer, About: prose.Start(question, maxQuestion)})
+	}
+}

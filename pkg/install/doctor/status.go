@@ -1,0 +1,161 @@
+// Package doctor tells what is installed, and why a hook does nothing. Hooks
+// fail in silence by design, so this is where people learn of it.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"hookctl/internal/private"
+	"hookctl/internal/version"
+	"hookctl/pkg/hook/errlog"
+	"hookctl/pkg/install"
+)
+
+const (
+	recentErrors    = 7 * 24 * time.Hour
+	programPatience = 5 * time.Second
+)
+
+// Status is the state of the installation.
+type Status struct {
+	Version       string         `json:"version"`
+	Enabled       bool           `json:"enabled"`
+	Toggle        string         `json:"toggle"`
+	Config        ConfigFile     `json:"config"`
+	Registrations []Registration `json:"registrations"`
+	// Failures are the settings files that route failed commands through us.
+	Failures       []string       `json:"failures"`
+	Peers          []Peer         `json:"peers"`
+	SettingsErrors []string       `json:"settings_errors"`
+	ErrorLog       string         `json:"error_log"`
+	HookErrors     []errlog.Entry `json:"hook_errors"`
+
+	files []install.Found
+}
+
+// ConfigFile is the state of config.toml.
+type ConfigFile struct {
+	Path   string `json:"path"`
+	Exists bool   `json:"exists"`
+	Error  string `json:"error,omitempty"`
+	// Effect is what does not work until the error is mended.
+	Effect string `json:"effect,omitempty"`
+}
+
+// Registration is one of our entries, and the program that it starts.
+type Registration struct {
+	install.Target
+	install.Entry
+	Binary  string `json:"binary"`
+	Version string `json:"version"`
+	// Problem tells why the binary has no version.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Peer is another tool's hook.
+type Peer struct {
+	install.Target
+	install.Peer
+}
+
+// Look gathers the status. It changes nothing.
+func Look(site install.Site) Status {
+	paths := site.Paths
+	status := Status{
+		Version: version.String(), Enabled: paths.Enabled(), Toggle: paths.Toggle(), ErrorLog: errlog.File(paths.State).Path,
+		Registrations: []Registration{}, Failures: []string{}, Peers: []Peer{}, SettingsErrors: []string{}, files: site.Survey(),
+	}
+	status.Config = LookAtConfig(site)
+	// A log that cannot be read shows up as an unwritable state folder.
+	status.HookErrors, _ = errlog.Since(paths.State, time.Now().Add(-recentErrors))
+	for _, found := range status.files {
+		status.add(found)
+	}
+	var probes sync.WaitGroup
+	for i := range status.Registrations {
+		probes.Go(status.Registrations[i].askVersion)
+	}
+	probes.Wait()
+	return status
+}
+
+// LookAtConfig checks all of config.toml.
+func LookAtConfig(site install.Site) ConfigFile {
+	paths := site.Paths
+	file := ConfigFile{Path: paths.File(), Exists: private.Exists(paths.File())}
+	_, err := paths.LoadProxy()
+	if err == nil {
+		return file
+	}
+	file.Error, file.Effect = err.Error(), "the proxy does not start"
+	if fallback, err := paths.Load(); err != nil {
+		file.Effect = "output stays unfiltered"
+		if !fallback.Memory.On(site.Project, paths.Home) {
+			file.Effect += " and the memory is off"
+		}
+	}
+	return file
+}
+
+func (s *Status) add(found install.Found) {
+	if found.Err != nil {
+		s.SettingsErrors = append(s.SettingsErrors, found.Err.Error())
+	}
+	if found.HasOurPrefix() {
+		s.Failures = append(s.Failures, found.Path)
+	}
+	for _, entry := range found.Ours {
+		s.Registrations = append(s.Registrations, Registration{Target: found.Target, Entry: entry, Binary: entry.Argv[0]})
+	}
+	for _, peer := range found.Peers {
+		s.Peers = append(s.Peers, Peer{found.Target, peer})
+	}
+}
+
+// trusted is false for a path that a project's settings name, unless it equals
+// our own program: looking at someone's repository must not run what is in it.
+func (r Registration) trusted() bool {
+	return r.Scope == install.User || r.Binary == r.Hook || install.IsInstalledProgram(r.Binary, r.Hook)
+}
+
+func (r *Registration) askVersion() {
+	_, err := exec.LookPath(r.Binary)
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		r.Problem = "is not on PATH"
+	case errors.Is(err, fs.ErrNotExist):
+		r.Problem = "is missing"
+	case err != nil:
+		r.Problem = "is not executable"
+	case !r.trusted():
+		r.Problem = "does not match the program that came with this hookctl"
+	default:
+		var ok bool
+		if r.Version, ok = strings.CutPrefix(versionOf(r.Binary), r.Hook+" "); !ok {
+			r.Version, r.Problem = "", "is not our "+r.Hook
+		}
+	}
+}
+
+func versionOf(program string) string { return strings.TrimSpace(outputOf(program, "--version")) }
+
+func outputOf(program, arg string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), programPatience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, arg)
+	cmd.WaitDelay = time.Second
+	output, _ := cmd.Output()
+	return string(output)
+}
+
+// installed reports whether any entry is there for the agent.
+func (s Status) installed(agent install.Agent) bool {
+	return slices.ContainsFunc(s.Registrations, func(r Registration) bool { return r.Agent == agent })
+}

@@ -1,0 +1,164 @@
+// Package rulefile manages the project rule for agents whose output no hook can
+// replace. The rule asks the model to run noisy commands through hookctl run.
+package rulefile
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"hookctl/pkg/install/edit"
+)
+
+// Text is the rule.
+const Text = `## Long command output
+
+Run builds, tests, linters and installs through ` + "`hookctl run`" + `, for example
+` + "`hookctl run -- npm test`" + `. It keeps the exit code and every failure, folds the
+noise, and names a file with the full output. Read that file only if a fact that
+you need is missing. Run other commands, and interactive ones, as usual. If
+` + "`hookctl`" + ` is not installed, run the command without it.
+`
+
+const (
+	begin             = "<!-- hookctl:begin -->"
+	end               = "<!-- hookctl:end -->"
+	cursorFrontMatter = "---\ndescription: Shorten long command output\nalwaysApply: true\n---\n"
+)
+
+// File is an agent's rule file in a project.
+type File struct {
+	Path    string
+	project string
+	// header starts the file when we make it.
+	header string
+}
+
+// For finds the rule file of an agent.
+func For(agent, project string) (File, error) {
+	var file File
+	switch agent {
+	case "cursor":
+		file = File{Path: ".cursor/rules/hookctl.mdc", header: cursorFrontMatter}
+	case "cline":
+		file.Path = ".clinerules/hookctl.md"
+		if info, err := os.Stat(filepath.Join(project, ".clinerules")); err == nil && !info.IsDir() {
+			file.Path = ".clinerules"
+		}
+	case "copilot":
+		file.Path = ".github/copilot-instructions.md"
+	case "codex":
+		file.Path = "AGENTS.md"
+	default:
+		return file, fmt.Errorf("unknown agent %q: choose cursor, cline, copilot or codex", agent)
+	}
+	file.Path, file.project = filepath.Join(project, file.Path), project
+	return file, file.staysInside()
+}
+
+// staysInside allows a link such as AGENTS.md to CLAUDE.md, but none that leaves the project.
+func (f File) staysInside() error {
+	project, err := filepath.EvalSymlinks(f.project)
+	if err != nil {
+		return err
+	}
+	existing := f.Path
+	for _, err := os.Lstat(existing); err != nil; _, err = os.Lstat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	target, err := filepath.EvalSymlinks(existing)
+	if err != nil {
+		return fmt.Errorf("cannot use %s: %w", f.Path, err)
+	}
+	if within, err := filepath.Rel(project, target); err != nil || !filepath.IsLocal(within) {
+		return fmt.Errorf("cannot use %s: a link leads out of the project, to %s", f.Path, target)
+	}
+	return nil
+}
+
+// Install adds the rule as one marked block, or brings the block up to date.
+func (f File) Install(editor edit.Editor) (edit.Change, error) {
+	return editor.Edit(f.Path, func(old edit.Content) (edit.Content, error) {
+		text := cmp.Or(old.Text, f.header)
+		newline := newlineOf(text)
+		block := strings.ReplaceAll(begin+"\n"+Text+end, "\n", newline)
+		start, stop, err := f.findBlock(text)
+		switch {
+		case err != nil:
+			return old, err
+		case start >= 0:
+			text = text[:start] + block + text[stop:]
+		case text == "":
+			text = block + newline
+		case strings.HasSuffix(text, "\n"):
+			text += newline + block + newline
+		default: // The missing final newline stays missing, which tells Remove what to undo.
+			text += newline + newline + block
+		}
+		return edit.Holding(text), nil
+	})
+}
+
+// Remove takes the block out, and the file if we made it, with the folders that this empties.
+func (f File) Remove(editor edit.Editor) (edit.Change, error) {
+	change, err := f.removeBlock(editor)
+	if err == nil && change.Changed() && !change.After.Exists && !editor.DryRun {
+		for dir := filepath.Dir(f.Path); dir != f.project && syscall.Rmdir(dir) == nil; {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return change, err
+}
+
+func (f File) removeBlock(editor edit.Editor) (edit.Change, error) {
+	return editor.Edit(f.Path, func(old edit.Content) (edit.Content, error) {
+		start, stop, err := f.findBlock(old.Text)
+		if err != nil || start < 0 {
+			return old, err
+		}
+		newline := newlineOf(old.Text[start:stop])
+		before := old.Text[:start]
+		after, ended := strings.CutPrefix(old.Text[stop:], newline)
+		if !ended {
+			before = strings.TrimSuffix(before, newline+newline)
+		} else if strings.HasSuffix(before, "\n"+newline) {
+			before = strings.TrimSuffix(before, newline)
+		}
+		if rest := before + after; rest != f.header {
+			return edit.Holding(rest), nil
+		}
+		origin, _ := editor.Origin(f.Path, func(c edit.Content) bool { return !strings.Contains(c.Text, begin) })
+		return edit.Content{Exists: origin.Exists}, nil
+	})
+}
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// findBlock gives the offsets of the block, or -1. A marker is a whole line.
+func (f File) findBlock(text string) (start, stop int, err error) {
+	if strings.ContainsRune(text, 0) {
+		return -1, -1, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", f.Path)
+	}
+	start, offset := -1, 0
+	for line := range strings.Lines(text) {
+		switch marker := strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"); {
+		case marker == begin && start < 0:
+			start = offset + strings.Index(line, begin)
+		case marker == end && start >= 0:
+			return start, offset + len(end), nil
+		}
+		offset += len(line)
+	}
+	if start >= 0 {
+		err = fmt.Errorf("%s:%d: the block has no closing line %s: add it, or delete the block", f.Path, 1+strings.Count(text[:start], "\n"), end)
+	}
+	return -1, -1, err
+}

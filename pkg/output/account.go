@@ -1,0 +1,74 @@
+package output
+
+import (
+	"path/filepath"
+	"time"
+	"unicode/utf8"
+
+	"hookctl/pkg/config"
+	"hookctl/pkg/filter"
+	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/shell"
+)
+
+// CountRead charges size bytes, which an agent has read from the file at path,
+// to the call whose footer named that file. Any other file is ignored.
+func CountRead(paths config.Paths, path string, size int) {
+	if paths.State != "" {
+		countRead(ledger.In(paths.State), path, size)
+	}
+}
+
+// record adds a call to the ledger. A failure to do so has no reader: the error
+// log is in the same folder, and a warning would cost the agent tokens.
+func record(book ledger.Ledger, job Job, line shell.Line, entry ledger.Entry) {
+	isRead := false
+	for _, path := range line.RecoveryFiles {
+		if countRead(book, path, entry.Sent) {
+			isRead, entry.Sent = true, 0
+		}
+	}
+	if !isRead && job.filterable() {
+		_ = book.Append(entry)
+	}
+}
+
+func countRead(book ledger.Ledger, path string, size int) (ours bool) {
+	name := ledger.Name(filepath.Base(path))
+	for last := range book.Recent(name) {
+		if last.File != name {
+			continue
+		}
+		read := ledger.Entry{Time: time.Now(), Route: last.Route, Kind: ledger.Reread, Program: last.Program, Sent: size, File: name}
+		if last.Kind == ledger.Cut {
+			read.Kind = ledger.Read
+		}
+		_ = book.Append(read)
+		return true
+	}
+	return false
+}
+
+func (j Job) entry(line shell.Line, result filter.Result, recoveryPath string) ledger.Entry {
+	entry := ledger.Entry{
+		Time: time.Now(), Route: string(j.Route), Kind: ledger.Left, ExitCode: j.ExitCode, Program: line.Name,
+		Raw: len(j.Output), Baseline: shown(j.Window, j.Output),
+	}
+	entry.Sent = entry.Baseline
+	if result.Changed {
+		entry.Kind, entry.Sent = ledger.Tidied, len(result.Text)
+	}
+	if result.Dropped {
+		entry.Kind, entry.File = ledger.Cut, filepath.Base(recoveryPath)
+	}
+	return entry
+}
+
+// shown is how many bytes of the text pass a window, which counts characters.
+func shown(window filter.Window, text string) int {
+	if window.Shown(len(text)) == len(text) {
+		return len(text)
+	}
+	characters := utf8.RuneCountInString(text)
+	return int(int64(len(text)) * int64(window.Shown(characters)) / int64(characters))
+}

@@ -1,0 +1,192 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"hookctl/internal/strs"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	pagers    = "cat bat less more nl tac zcat type Get-Content gc"
+	editors   = "sed gsed awk gawk cut sort uniq column tr paste fold fmt expand iconv"
+	dumpers   = "xxd od hexdump strings base64 diff colordiff sdiff comm man pydoc perldoc pdftotext"
+	searchers = "grep egrep fgrep zgrep ggrep rg ag ack ast-grep pgrep findstr Select-String"
+	queriers  = "jq yq gojq jaq"
+	shells    = "sh bash zsh dash"
+)
+
+// source tells what the first program of a pipeline prints.
+func (r *reader) source(c call, expr *syntax.CallExpr) Intent {
+	if !among(c.program, "echo printf") {
+		return r.intentOf(c)
+	}
+	return r.substitutions(expr)
+}
+
+// substitutions are the intents of the commands whose output a node expands to.
+func (r *reader) substitutions(root syntax.Node) (intent Intent) {
+	syntax.Walk(root, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			intent |= r.pipelines(node)
+			return false
+		case *syntax.ParamExp:
+			if node.Param != nil {
+				intent |= r.variables[node.Param.Value]
+			}
+		}
+		return true
+	})
+	return intent
+}
+
+func (r *reader) intentOf(c call) Intent {
+	switch name := c.program; {
+	case name == "hookctl" && among(first(c.args), "run filter"):
+		return Filtered
+	case c.has("--help") || first(c.args) == "help" || name == "go" && first(c.args) == "doc":
+		return Reads
+	case among(name, pagers), strings.HasSuffix(name, "cat"):
+		return readOf(c.operands(""))
+	case among(name, "head tail"):
+		return readOf(c.operands("-n -c")) | Bounded
+	case among(name, "sed gsed") && c.hasLetter("i"):
+		return 0
+	case among(name, editors), among(name, dumpers), among(name, queriers),
+		name == "perl" && (c.hasLetter("ne") || c.hasLetter("pe")), name == "json.tool",
+		name == "unzip" && c.hasLetter("p"), among(name, "tar gzip gunzip xz") && (c.hasLetter("O") || c.has("-c -dc xOf xzOf")),
+		among(name, "aws gsutil gcloud") && c.has("cp") && c.has("-"):
+		return Reads
+	case among(name, searchers):
+		return r.search(c, Reads) | Quotes
+	case c.has("--query") || slices.ContainsFunc(c.args, func(arg string) bool { return strs.Contains(arg, "jsonpath", "go-template") }):
+		return Selects
+	case among(name, "sqlite3 psql mysql mariadb duckdb"),
+		among(name, "kubectl helm terraform tofu pulumi docker podman") && c.has("get describe diff template plan show preview ps"):
+		return Lists
+	case among(name, "find fd ls tree du wc locate"):
+		return Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
+	case name == "git":
+		return r.git(c)
+	case among(name, "gh glab"):
+		return forge(c)
+	case among(name, "curl wget") && slices.ContainsFunc(c.args, isDocumentURL):
+		return Reads
+	case among(name, shells) && c.hasLetter("c"):
+		r.script(first(c.operands("-o -eo -euo -euxo -eco")))
+		return 0
+	case name == "eval":
+		r.script(strings.Join(c.args, " "))
+		return 0
+	case among(name, shells) && c.input != "":
+		r.script(c.input)
+		return 0
+	case among(name, "journalctl dmesg"), among(name, "docker podman kubectl docker-compose") && c.has("logs"):
+		return ReadsLog | boundBy(c, "-n --tail --lines")
+	case name == "ssh", among(name, "docker podman kubectl docker-compose") && c.has("exec run"):
+		return r.remote(c)
+	}
+	if c.has("cat") { // hg cat, systemctl cat, and wrappers that we do not know
+		return readOf(c.after("cat"))
+	}
+	return testIntent(c) | scriptIntent(c)
+}
+
+// pipedInto tells what becomes of an intent when the output goes through c.
+func (r *reader) pipedInto(c, source call, intent Intent) Intent {
+	if printsDiff(source) && !among(c.program, "head cat tee") {
+		intent |= Reads // Without its headers, a diff cannot be told from the text.
+	}
+	switch name := c.program; {
+	case c.fedArgs:
+	case among(name, "head tail"):
+		return intent | Bounded
+	case among(name, searchers):
+		return intent | r.search(c, Bounded)
+	case among(name, queriers):
+		return intent | query(first(c.operands("")))
+	case among(name, "sed gsed awk gawk cut"):
+		return intent | Selects
+	case among(name, pagers+" "+editors+" tee json.tool") && len(c.operands("-k -t -s")) == 0:
+		return intent
+	}
+	return intent | r.nested(c)
+}
+
+// nested is the intent of a program that another one runs.
+func (r *reader) nested(c call) Intent {
+	if c.program == "" || r.depth == maxScripts {
+		return 0
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	return r.intentOf(c)
+}
+
+// remote looks for a command among the arguments of ssh or a container tool,
+// whose own options are too many to know.
+func (r *reader) remote(c call) Intent {
+	for i, arg := range c.args {
+		program, _, isScript := strings.Cut(arg, " ")
+		switch {
+		case isScript && isName(baseName(program)):
+			inner := reader{depth: r.depth}
+			inner.script(arg)
+			return inner.line.Intent
+		case among(baseName(arg), pagers+" "+searchers+" "+queriers+" head tail sed awk find ls git"):
+			return r.nested(unwrap(c.args[i:]))
+		}
+	}
+	return testIntent(c)
+}
+
+// search records the pattern. A search that only leaves lines out has the other intent.
+func (r *reader) search(c call, inverted Intent) Intent {
+	if c.hasLetter("v") || c.has("--invert-match") {
+		return inverted
+	}
+	pattern := first(c.after("-e --regexp"))
+	if pattern == "" {
+		pattern = first(c.operands("-A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --sort"))
+	}
+	if among(pattern, "^ . .*") || pattern == "" {
+		return Reads
+	}
+	r.line.Patterns = append(r.line.Patterns, pattern)
+	if c.hasLetter("n") || c.has("--line-number") {
+		return Searches | Numbers
+	}
+	return Searches
+}
+
+// query tells a jq program that names fields from one that only reformats or indexes.
+func query(program string) Intent {
+	switch {
+	case strings.Trim(program, ".[]0123456789:-| ") != "":
+		return Selects
+	case strings.Contains(program, ":"):
+		return Bounded
+	}
+	return 0
+}
+
+// scriptIntent spots an inline script that prints a file.
+func scriptIntent(c call) Intent {
+	script := first(c.after("-c -e -p")) + c.input
+	for _, read := range []string{".read()", "read_text(", "readlines(", "readFileSync(", "File.read("} {
+		if strings.Contains(script, read) {
+			return Reads
+		}
+	}
+	return 0
+}
+
+func boundBy(c call, options string) Intent {
+	if c.has(options) {
+		return Bounded
+	}
+	return 0
+}

@@ -1,0 +1,141 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// reader gathers a Line from the pipelines of a script.
+type reader struct {
+	line Line
+	// weight is that of the program in line.Name.
+	weight int
+	depth  int
+	// variables hold what commands printed.
+	variables map[string]Intent
+}
+
+func (r *reader) script(text string) {
+	file := parse(text)
+	if file == nil || r.depth == maxScripts {
+		r.line.Intent |= Reads
+		return
+	}
+	r.depth++
+	defer func() { r.depth-- }()
+	if r.depth == 1 {
+		r.line.RecoveryFiles = recoveryFiles(text, file)
+	}
+	r.line.Intent |= r.pipelines(file)
+}
+
+// pipelines returns the intents of all the pipelines below a node.
+func (r *reader) pipelines(root syntax.Node) (intent Intent) {
+	syntax.Walk(root, func(node syntax.Node) bool {
+		statement, ok := node.(*syntax.Stmt)
+		if !ok {
+			_, isWord := node.(*syntax.Word) // What a substitution prints is not shown.
+			return !isWord
+		}
+		stages := stagesOf(statement, nil)
+		if _, simple := statement.Cmd.(*syntax.CallExpr); !simple && len(stages) == 1 {
+			if slices.ContainsFunc(statement.Redirs, func(redirect *syntax.Redirect) bool { return redirect.Op == syntax.RdrIn }) {
+				intent |= Reads // A loop over the lines of a file, or $(<file).
+			}
+			return true
+		}
+		intent |= r.pipeline(stages)
+		return false
+	})
+	return intent
+}
+
+func stagesOf(statement *syntax.Stmt, stages []*syntax.Stmt) []*syntax.Stmt {
+	if pipe, ok := statement.Cmd.(*syntax.BinaryCmd); ok && (pipe.Op == syntax.Pipe || pipe.Op == syntax.PipeAll) {
+		return stagesOf(pipe.Y, stagesOf(pipe.X, stages))
+	}
+	return append(stages, statement)
+}
+
+func (r *reader) pipeline(stages []*syntax.Stmt) (intent Intent) {
+	var source call
+	for i, stage := range stages {
+		simple, ok := stage.Cmd.(*syntax.CallExpr)
+		if !ok {
+			if stage.Cmd != nil {
+				intent |= r.pipelines(stage.Cmd)
+			}
+			continue
+		}
+		r.assign(simple.Assigns)
+		c := newCall(simple)
+		for _, redirect := range stage.Redirs {
+			if redirect.Hdoc != nil {
+				c.input = unquote(redirect.Hdoc.Parts)
+			}
+		}
+		if i == 0 {
+			source, intent = c, r.source(c, simple)
+			r.name(c, intent)
+		} else {
+			intent = r.pipedInto(c, source, intent)
+		}
+	}
+	if slices.ContainsFunc(stages[len(stages)-1].Redirs, divertsOutput) {
+		return 0
+	}
+	return intent
+}
+
+func (r *reader) assign(assignments []*syntax.Assign) {
+	for _, assignment := range assignments {
+		if assignment.Name == nil || assignment.Value == nil {
+			continue
+		}
+		if r.variables == nil {
+			r.variables = make(map[string]Intent)
+		}
+		unnamed := reader{depth: r.depth, variables: r.variables} // The line is not about these programs.
+		r.variables[assignment.Name.Value] = unnamed.substitutions(assignment.Value)
+	}
+}
+
+func divertsOutput(redirect *syntax.Redirect) bool {
+	switch redirect.Op {
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
+		return (redirect.N == nil || redirect.N.Value == "1") && !among(redirect.Word.Lit(), "/dev/stdout /dev/stderr")
+	default:
+		return false
+	}
+}
+
+// name lets the weightiest program name the line; of equals, the first.
+func (r *reader) name(c call, intent Intent) {
+	if !isName(c.program) || among(c.program, "cd pushd popd export set unset source . true false : test exit wait") {
+		return
+	}
+	weight := 2
+	switch {
+	case intent.Has(Tests):
+		weight = 3
+	case among(c.program, "echo printf sleep mkdir rm cp mv touch chmod pwd which date"):
+		weight = 1
+	}
+	if weight > r.weight {
+		r.line.Name, r.weight = c.program, weight
+	}
+	for _, name := range []string{c.launcher, c.program} {
+		if name != "" && weight > 1 && !slices.Contains(r.line.Names, name) {
+			r.line.Names = append(r.line.Names, name)
+		}
+	}
+}
+
+// isName keeps expansions and stray text out of the ledger.
+func isName(word string) bool {
+	return word != "" && len(word) <= 40 && word[0] != '-' && !strings.ContainsFunc(word, func(c rune) bool {
+		return c < 0x80 && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-", c)
+	})
+}

@@ -1,0 +1,136 @@
+// Package shell reads a shell command line for what the agent asked for.
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The parser recurses, and a stack overflow cannot be recovered from, so lines
+// past these limits are not parsed.
+const (
+	maxLength  = 64 << 10
+	maxNesting = 200
+	// maxScripts bounds scripts within scripts, as in sh -c "ssh host '...'".
+	maxScripts = 4
+)
+
+// Intent is a set of things that a line asks for.
+type Intent uint16
+
+// The intents. A compound line has those of all its parts that print.
+const (
+	// Reads prints a file or a document. A line that does not parse might, too.
+	Reads Intent = 1 << iota
+	// ReadsLog prints a log.
+	ReadsLog
+	// Searches prints the hits of a pattern.
+	Searches
+	// Quotes prints hits that are lines of files, whose spacing counts.
+	Quotes
+	// Numbers puts a line number before each hit.
+	Numbers
+	// Selects prints fields that the line names.
+	Selects
+	// Lists prints names or rows, each of which may be the one that is wanted.
+	Lists
+	// Bounded output has a length that the agent chose.
+	Bounded
+	// Tests runs a test suite.
+	Tests
+	// NamesTests runs tests that it picks by name.
+	NamesTests
+	// Filtered output has been through hookctl.
+	Filtered
+)
+
+// Has reports whether any of the given intents is in the set.
+func (i Intent) Has(others Intent) bool { return i&others != 0 }
+
+// Line is a parsed command line.
+type Line struct {
+	// Name is the program that the line is about, without its folder: "go" for
+	// "cd x && CI=1 go test ./... | tail", "pytest" for "uv run pytest". It is
+	// empty when there is none.
+	Name string
+	// Names are the programs whose settings apply: those that start a pipeline,
+	// and their launchers. Name comes last.
+	Names  []string
+	Intent Intent
+	// Patterns are what the line searches for.
+	Patterns []string
+	// RecoveryFiles are the saved outputs that the line reads, as it spells them.
+	RecoveryFiles []string
+}
+
+// Parse never fails: a line that does not parse has no name, and counts as a read.
+func Parse(text string) Line {
+	var r reader
+	r.script(text)
+	if r.line.Name != "" {
+		r.line.Names = append(slices.DeleteFunc(r.line.Names, func(name string) bool { return name == r.line.Name }), r.line.Name)
+	}
+	return r.line
+}
+
+func parse(text string) *syntax.File {
+	if len(text) > maxLength || nesting(text) > maxNesting {
+		return nil
+	}
+	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
+		if file, err := syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(text), ""); err == nil {
+			return file
+		}
+	}
+	return nil
+}
+
+// nesting is the deepest level of brackets, quoted or not.
+func nesting(text string) (deepest int) {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', '}', ']':
+			depth = max(0, depth-1)
+		}
+	}
+	return deepest
+}
+
+// unquote spells a word without its quotes. What only the shell can know becomes "$".
+func unquote(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(strings.ReplaceAll(unquote(part.Parts), `\"`, `"`))
+		case *syntax.ParamExp:
+			text.WriteByte('$')
+			if part.Param != nil {
+				text.WriteString(part.Param.Value)
+			}
+		default:
+			text.WriteByte('$')
+		}
+	}
+	return text.String()
+}
+
+// among reports whether word is in a list of words that spaces separate.
+func among(word, list string) bool {
+	for item := range strings.SplitSeq(list, " ") {
+		if item == word {
+			return word != ""
+		}
+	}
+	return false
+}

@@ -1,0 +1,31 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// testIntent tells whether a call runs tests, and whether it picks them by name.
+func testIntent(c call) Intent {
+	const (
+		runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
+		pickers = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern --grep --example --filter --tests -Dtest"
+	)
+	if !among(c.program, runners) && !c.has("--test") && !slices.ContainsFunc(c.args[:min(3, len(c.args))], isTestTask) {
+		return 0
+	}
+	if c.has("--collect-only --co --list --listTests -list") {
+		return Lists
+	}
+	isTestID := func(arg string) bool { return strings.Contains(arg, "::") && !c.has("--skip --deselect") }
+	cargoFilter := c.program == "cargo" && !c.has("--skip") && len(c.operands("-p --package --test --features -F --bin")) > 1
+	if c.has(pickers) || cargoFilter || slices.ContainsFunc(c.args, isTestID) {
+		return Tests | NamesTests
+	}
+	return Tests
+}
+
+// isTestTask matches "test" as in go test, and tasks such as "test:ci".
+func isTestTask(arg string) bool {
+	return among(arg, "test tests nextest") || strings.HasPrefix(arg, "test:") || strings.HasSuffix(arg, ":test")
+}

@@ -1,0 +1,52 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+const gitValuedOptions = "-C -c --git-dir --work-tree"
+
+func (r *reader) git(c call) Intent {
+	operands := c.operands(gitValuedOptions)
+	switch verb := first(operands); {
+	case verb == "cat-file", verb == "range-diff", c.has("--word-diff --color-words"),
+		verb == "show" && slices.ContainsFunc(operands, func(arg string) bool { return strings.Contains(arg, ":") }):
+		return Reads
+	case verb == "grep":
+		return r.search(call{args: c.after("grep")}, Reads) | Quotes
+	case among(verb, "status ls-files ls-tree diff show blame branch"):
+		return Lists
+	case among(verb, "log reflog") && slices.ContainsFunc(c.args, boundsLog):
+		return Bounded
+	}
+	return 0
+}
+
+// boundsLog spots a count, a range or a search among the arguments of git log.
+func boundsLog(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return among(name, "--max-count --since --grep") || strings.Contains(arg, "..") ||
+		len(arg) > 1 && arg[0] == '-' && strings.ContainsAny(arg[1:2], "nSGL0123456789")
+}
+
+// forge is the intent of the GitHub or GitLab command-line tool.
+func forge(c call) Intent {
+	switch {
+	case c.has("--log --log-failed trace"):
+		return ReadsLog
+	case c.has("--jq -q"):
+		return query(first(c.after("--jq -q"))) | Bounded
+	case c.has("--json --template graphql"):
+		return Selects
+	case c.has("view"), slices.ContainsFunc(c.args, func(arg string) bool { return strings.Contains(arg, "vnd.github.raw") }):
+		return Reads
+	case c.has("diff list"):
+		return Lists
+	}
+	return 0
+}
+
+func printsDiff(c call) bool {
+	return among(c.program, "git gh glab") && c.has("diff show -p --patch") && !c.has("--stat --name-only --name-status --numstat")
+}
