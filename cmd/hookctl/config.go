@@ -34,11 +34,27 @@ func defaultConfig() string {
 # disabled_projects = []
 ## Memory files without preferences are deleted after this many days.
 # keep_days = %d
+## "transcripts" keeps memory files beside the conversations, "project" in the project's .claude folder.
+# location = "transcripts"
+## Tell a new conversation where the memory of the last one is.
+# point_to_last = true
+
+[compact]
+# enabled = true
+# disabled_projects = []
+## The most tokens that a compaction leaves.
+# keep_tokens = %d
+## Compact a large conversation once it has been idle for this long. "0" means never.
+# after_idle = "1h"
+## Also compact at the end of any turn past this many tokens. 0 means never.
+# at_tokens = 0
 
 ## For all commands. The same keys work in [command.NAME], for one program.
 [defaults]
 ## false leaves the output alone.
 # enabled = true
+## "careful" drops known noise, "lossless" only changes layout, "aggressive" also cuts long output.
+# mode = "careful"
 ## What is still longer than threshold lines is cut to head and tail.
 # threshold = %d
 # head = %d
@@ -54,7 +70,7 @@ func defaultConfig() string {
 ## Regular expressions for lines that always stay, and lines that always go.
 # keep = []
 # drop = []
-`, config.DefaultKeepDays, d.Threshold, d.Head, d.Tail, d.TailError, d.Squelch, d.OnlyErrors)
+`, config.DefaultKeepDays, config.DefaultKeepTokens, d.Threshold, d.Head, d.Tail, d.TailError, d.Squelch, d.OnlyErrors)
 }
 
 func defaultSettings() []config.Setting {
@@ -64,6 +80,11 @@ func defaultSettings() []config.Setting {
 const commandSample = `
 # [command.make]
 # drop = ['^make\[\d+\]: (Entering|Leaving)']
+
+## The results of one MCP server. Their mode is "lossless" unless it is set here.
+# [mcp.github]
+# enabled = true
+# mode = "careful"
 
 `
 

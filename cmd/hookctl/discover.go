@@ -43,7 +43,7 @@ func discoverSavings(c *cli.Context, paths config.Paths) error {
 	}
 	roots := c.Args().Slice()
 	if len(roots) == 0 {
-		roots = []string{filepath.Join(paths.ClaudeDir(), "projects")}
+		roots = []string{filepath.Join(paths.Claude.Dir, "projects")}
 	}
 	transcripts, err := discover.Find(roots)
 	if len(transcripts) == 0 && (err == nil || errors.Is(err, fs.ErrNotExist) && !c.Args().Present()) {

@@ -49,7 +49,7 @@ func remember(c *cli.Context, paths config.Paths) error {
 		session, folder = full, memory.Find(paths, folder.Project, full)
 	}
 	settings, badConfig := paths.Load()
-	if !settings.Memory.On(folder.Project, paths.Home) {
+	if !settings.Memory.On(folder.Project) {
 		return withHint(errors.Join(errors.New("the memory is off for "+folder.Project), badConfig), "See [memory] in "+paths.File()+".")
 	}
 	file, err := folder.File(session)

@@ -32,7 +32,7 @@ func New() (Stage, error) {
 		return Stage{}, err
 	}
 	s := Stage{
-		Paths:      config.Paths{Home: dir, Config: dir, State: dir},
+		Paths:      config.Paths{Home: dir, Config: dir, State: dir, Temp: dir, Claude: config.Claude{Dir: dir}},
 		Project:    filepath.Join(dir, "shop"),
 		Transcript: filepath.Join(dir, "chats", Session+".jsonl"),
 	}

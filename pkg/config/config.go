@@ -1,39 +1,62 @@
 package config
 
 import (
-	"path/filepath"
-	"regexp/syntax"
-	"slices"
-	"strings"
+	"cmp"
+	"time"
 )
 
-// Config is config.toml. A nil field was not set by the user.
+// Config is config.toml. A nil field was not set by the user; the methods give the defaults.
 type Config struct {
 	Filter   Switch               `toml:"filter"`
 	Memory   Memory               `toml:"memory"`
+	Compact  Compact              `toml:"compact"`
 	Defaults Overrides            `toml:"defaults"`
 	Command  map[string]Overrides `toml:"command"`
+	MCP      map[string]Server    `toml:"mcp"`
 	Proxy    Proxy                `toml:"proxy"`
 }
 
-// Switch turns a feature off, everywhere or for some projects.
-type Switch struct {
-	Enabled          *bool    `toml:"enabled"`
-	DisabledProjects []string `toml:"disabled_projects"`
-}
-
-// DefaultKeepDays is how long memory files stay.
-const DefaultKeepDays = 30
+// The defaults of [memory] and [compact].
+const (
+	DefaultKeepDays   = 30
+	DefaultKeepTokens = 40_000
+	DefaultAfterIdle  = time.Hour
+)
 
 // Memory is the [memory] table.
 type Memory struct {
 	Switch
-	KeepDays *uint16 `toml:"keep_days"`
+	KeepDays *uint16  `toml:"keep_days"`
+	Location Location `toml:"location"`
+	Pointer  *bool    `toml:"point_to_last"`
+}
+
+// InProject reports whether memory files go in the project, and not beside the transcripts.
+func (m Memory) InProject() bool { return m.Location == InProject }
+
+// PointsToLast reports whether a new conversation is told where the last one's memory is.
+func (m Memory) PointsToLast() bool { return valueOr(m.Pointer, true) }
+
+// Compact is the [compact] table.
+type Compact struct {
+	Switch
+	KeepTokens *uint32   `toml:"keep_tokens"`
+	AfterIdle  *Duration `toml:"after_idle"`
+	AtTokens   uint32    `toml:"at_tokens"`
+}
+
+// Budget is the most tokens that a compaction leaves.
+func (c Compact) Budget() int { return int(valueOr(c.KeepTokens, DefaultKeepTokens)) }
+
+// IdleTime is how long a conversation rests before it is compacted early. Zero means never.
+func (c Compact) IdleTime() time.Duration {
+	return valueOr(c.AfterIdle, Duration{DefaultAfterIdle}).Duration
 }
 
 // Overrides are the keys of [defaults] and [command.NAME].
 type Overrides struct {
 	Enabled    *bool     `toml:"enabled"`
+	Mode       Mode      `toml:"mode"`
 	Threshold  *uint32   `toml:"threshold"`
 	Head       *uint32   `toml:"head"`
 	Tail       *uint32   `toml:"tail"`
@@ -45,37 +68,21 @@ type Overrides struct {
 	Drop       []Pattern `toml:"drop"`
 }
 
-// Pattern is a regular expression that is known to parse. Compiling is left to
-// the one command that needs it.
-type Pattern struct{ source string }
-
-func (p Pattern) String() string { return p.source }
-
-// UnmarshalText refuses a bad expression while its line is still known.
-func (p *Pattern) UnmarshalText(text []byte) error {
-	p.source = string(text)
-	_, err := syntax.Parse(p.source, syntax.Perl)
-	return err
+// Server is an [mcp.SERVER] table.
+type Server struct {
+	Enabled *bool `toml:"enabled"`
+	Mode    Mode  `toml:"mode"`
 }
 
-// On reports whether the feature runs in the project at dir. A listed project
-// covers the folders below it, and may start with "~/".
-func (s Switch) On(dir, home string) bool {
-	if s.Enabled != nil && !*s.Enabled {
-		return false
-	}
-	return !slices.ContainsFunc(s.DisabledProjects, func(project string) bool {
-		if rest, ok := strings.CutPrefix(project, "~"); ok {
-			project = filepath.Join(home, rest)
-		}
-		rest, err := filepath.Rel(resolved(project), resolved(dir))
-		return err == nil && filepath.IsLocal(rest)
-	})
+// ForServer gives the mode for an MCP server's results, and whether they are filtered at all.
+func (c Config) ForServer(name string) (mode Mode, enabled bool) {
+	server := c.MCP[name]
+	return cmp.Or(server.Mode, Lossless), valueOr(server.Enabled, true)
 }
 
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
+func valueOr[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
 	}
-	return path
+	return *value
 }

@@ -32,7 +32,11 @@ func (p Paths) decode(text string, unreadable error) (config Config, err error) 
 	}
 	if err != nil {
 		memoryOn := unreadable == nil && !speaksOfMemory(text)
-		return Config{Filter: Switch{Enabled: new(false)}, Memory: Memory{Switch: Switch{Enabled: &memoryOn}}}, err
+		off := Switch{Enabled: new(false)}
+		return Config{Filter: off, Compact: Compact{Switch: off}, Memory: Memory{Switch: Switch{Enabled: &memoryOn}}}, err
+	}
+	for _, feature := range []Switch{config.Filter, config.Memory.Switch, config.Compact.Switch} {
+		feature.expandHome(p.Home)
 	}
 	return config, nil
 }
@@ -44,7 +48,7 @@ func (p Paths) MemoryOn(project string) bool {
 		return true
 	}
 	config, _ := p.decode(text, err)
-	return config.Memory.On(project, p.Home)
+	return config.Memory.On(project)
 }
 
 // speaksOfMemory passes over comments, and a [memory] table that holds nothing else.

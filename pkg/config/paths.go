@@ -16,25 +16,51 @@ import (
 // ErrNoHome reports that no folder can be derived from the environment.
 var ErrNoHome = errors.New("cannot find your home folder: set HOME")
 
-// Paths are the folders of one user.
+// Paths is what a process learns from its environment: the user's folders, and where it was started.
+// A program calls Locate once and passes the value on, so that no other code reads the environment.
 type Paths struct {
 	Home   string
 	Config string // the toggle and config.toml
 	State  string // the ledger, backups and hook errors
+	Temp   string // the system's folder for temporary files
+	Work   string // the working folder; empty if it has been deleted
+	Claude Claude
 }
 
-// DefaultPaths are the folders of a process that has no XDG variables. They
+// Claude is what the environment says about Claude Code. All but Dir are empty outside a conversation.
+type Claude struct {
+	Dir         string // its own folder, which holds settings and transcripts
+	Project     string // the folder in which the conversation was started; only hooks are told
+	Session     string // the conversation's id
+	ShellPrefix string // the program through which it runs shell commands
+}
+
+// DefaultPaths are the folders of a process whose environment names none. They
 // are the same on macOS, where command-line tools use ~/.config too.
 func DefaultPaths(home string) Paths {
 	return Paths{
 		Home:   home,
 		Config: filepath.Join(home, ".config", "hookctl"),
 		State:  filepath.Join(home, ".local", "state", "hookctl"),
+		Claude: Claude{Dir: filepath.Join(home, ".claude")},
 	}
 }
 
-// Locate reads the folders from the environment.
+// Locate reads the environment. Beside ErrNoHome it returns all that does not depend on a home folder.
 func Locate() (Paths, error) {
+	paths, err := userFolders()
+	paths.Temp = os.TempDir()
+	paths.Work, _ = os.Getwd()
+	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		paths.Claude.Dir, _ = filepath.Abs(dir)
+	}
+	paths.Claude.Project = os.Getenv("CLAUDE_PROJECT_DIR")
+	paths.Claude.Session = os.Getenv("CLAUDE_CODE_SESSION_ID")
+	paths.Claude.ShellPrefix = os.Getenv("CLAUDE_CODE_SHELL_PREFIX")
+	return paths, err
+}
+
+func userFolders() (Paths, error) {
 	home, err := os.UserHomeDir()
 	if err != nil || !filepath.IsAbs(home) {
 		return Paths{}, ErrNoHome
@@ -47,16 +73,6 @@ func Locate() (Paths, error) {
 		paths.State = filepath.Join(xdg.StateHome, "hookctl")
 	}
 	return paths, nil
-}
-
-// ClaudeDir is Claude Code's own folder, which holds settings and transcripts.
-func (p Paths) ClaudeDir() string {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		if abs, err := filepath.Abs(dir); err == nil {
-			return abs
-		}
-	}
-	return filepath.Join(p.Home, ".claude")
 }
 
 // CopilotDir is Copilot CLI's own folder.

@@ -19,7 +19,7 @@ var prefixKey = edit.Path{"env", prefixVariable}
 // settings and outlasts us, even an uninstall: a running client keeps calling
 // it, and with it missing every command would fail.
 func (s Site) PrefixScript() string {
-	return filepath.Join(s.Paths.ClaudeDir(), "hooks", shellprefix.FileName)
+	return filepath.Join(s.Paths.Claude.Dir, "hooks", shellprefix.FileName)
 }
 
 func isOurPrefix(value string) bool {

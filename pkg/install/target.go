@@ -67,9 +67,9 @@ func projectOf(dir, home string) string {
 
 // Targets are the settings files that apply here, each agent's widest first.
 func (s Site) Targets() []Target {
-	targets := []Target{{Claude, User, filepath.Join(s.Paths.ClaudeDir(), "settings.json")}}
+	targets := []Target{{Claude, User, filepath.Join(s.Paths.Claude.Dir, "settings.json")}}
 	projectDir := filepath.Join(s.Project, ".claude")
-	if !sameFile(projectDir, s.Paths.ClaudeDir()) {
+	if !sameFile(projectDir, s.Paths.Claude.Dir) {
 		targets = append(targets, Target{Claude, Project, filepath.Join(projectDir, "settings.json")})
 	}
 	return append(targets,

@@ -28,7 +28,7 @@ func Find(paths config.Paths, dir, sessionID string) Folder {
 			return In(project)
 		}
 		// The agent may have gone anywhere, but its transcript knows where it began.
-		if project := transcript.StartFolder(paths.ClaudeDir(), sessionID); filepath.IsAbs(project) && private.Exists(project) {
+		if project := transcript.StartFolder(paths.Claude.Dir, sessionID); filepath.IsAbs(project) && private.Exists(project) {
 			return In(project)
 		}
 	}
@@ -45,7 +45,7 @@ func (d Folder) FullID(paths config.Paths, id string) (string, error) {
 	if err := checkID(id); err != nil || len(id) >= uuidSize || (File{d, id}).Exists() {
 		return id, err
 	}
-	known := transcript.Sessions(paths.ClaudeDir(), id)
+	known := transcript.Sessions(paths.Claude.Dir, id)
 	for _, entry := range d.List(id) {
 		known = append(known, entry.Session)
 	}

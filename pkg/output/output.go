@@ -62,7 +62,7 @@ func Do(paths config.Paths, job Job) (filter.Result, error) {
 		return filter.Result{}, nil
 	}
 	conf, err := Config(paths)
-	if err != nil || !conf.Filter.On(job.Project, paths.Home) {
+	if err != nil || !conf.Filter.On(job.Project) {
 		return filter.Result{}, err
 	}
 	line := shell.Parse(job.Command)
@@ -111,10 +111,10 @@ func Config(paths config.Paths) (config.Config, error) {
 }
 
 // Estimate is the entry that the job would get with no tuning. It touches no file.
-func Estimate(conf config.Config, home string, job Job) ledger.Entry {
+func Estimate(conf config.Config, job Job) ledger.Entry {
 	line, path := shell.Parse(job.Command), job.recoveryPath()
 	var result filter.Result
-	if conf.Filter.On(job.Project, home) {
+	if conf.Filter.On(job.Project) {
 		result = job.apply(line, resolve(conf, line.Names, job.Flags), path)
 	}
 	return job.entry(line, result, path)

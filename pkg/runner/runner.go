@@ -102,7 +102,7 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 func (r Request) newSpool(head string) *os.File {
 	job := r.job(head, 0)
 	conf, _ := output.Config(r.Paths) // A bad one switches the filter off.
-	if !r.Quiet && output.Estimate(conf, r.Paths.Home, job).Kind == ledger.Left {
+	if !r.Quiet && output.Estimate(conf, job).Kind == ledger.Left {
 		return nil
 	}
 	file, _ := job.Store.Create()
@@ -120,7 +120,7 @@ func (r Request) job(printed string, exitCode int) output.Job {
 	}
 	job.Project, _ = os.Getwd()
 	if id := recovery.SessionID(); id != "" && len(printed) >= filter.MinSize {
-		job.Window, job.Store, job.ShowPath = filter.ClaudeWindow(exitCode), recovery.ForSession(r.Paths.ClaudeDir(), id), r.Paths.Tilde
+		job.Window, job.Store, job.ShowPath = filter.ClaudeWindow(exitCode), recovery.ForSession(r.Paths.Claude.Dir, id), r.Paths.Tilde
 	}
 	return job
 }

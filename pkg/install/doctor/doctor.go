@@ -120,7 +120,7 @@ func (e *examination) checkSwitches() {
 	}
 	if conf, err := e.site.Paths.Load(); err == nil {
 		for i, feature := range []config.Switch{conf.Filter, conf.Memory.Switch} {
-			if name := []string{"filter", "memory"}[i]; !feature.On(e.site.Project, e.site.Paths.Home) {
+			if name := []string{"filter", "memory"}[i]; !feature.On(e.site.Project) {
 				e.find(Warning, "config", "The config switches the "+name+" off here.", "To switch it on, edit ["+name+"] in "+e.Config.Path+".")
 			}
 		}
@@ -170,7 +170,9 @@ func (e *examination) checkRegistrations() {
 			e.find(Broken, "version", fmt.Sprintf("Version mismatch: %s is %s, and hookctl is %s.", r.Binary, r.Version, e.Version),
 				"Install all five programs from one release, then run `"+command("install", r.Target)+"`.")
 		}
-		if options, _ := r.Options(hook.Options{Paths: config.DefaultPaths(paths.Home)}); options.Paths != paths && r.Scope != install.Project {
+		options, _ := r.Options(hook.Options{Paths: config.DefaultPaths(paths.Home)})
+		sameFolders := options.Paths.Config == paths.Config && options.Paths.State == paths.State
+		if !sameFolders && r.Scope != install.Project {
 			e.find(Broken, "folders", fmt.Sprintf("The hooks in %s use %s and %s, but hookctl uses %s and %s.",
 				r.Path, options.Paths.Config, options.Paths.State, paths.Config, paths.State), reinstall(r.Target))
 		}

@@ -97,7 +97,7 @@ func LookAtConfig(site install.Site) ConfigFile {
 	file.Error, file.Effect = err.Error(), "the proxy does not start"
 	if fallback, err := paths.Load(); err != nil {
 		file.Effect = "output stays unfiltered"
-		if !fallback.Memory.On(site.Project, paths.Home) {
+		if !fallback.Memory.On(site.Project) {
 			file.Effect += " and the memory is off"
 		}
 	}

@@ -127,14 +127,14 @@ func (r *Replay) estimate(call transcript.BashCall) ledger.Entry {
 	}
 	if call.PersistedPath == "" {
 		job.Window.Limit = max(job.Window.Limit, len(call.Output)) // The model read all of it.
-		return output.Estimate(r.Config, r.Paths.Home, job)
+		return output.Estimate(r.Config, job)
 	}
 	r.persisted.Lock()
 	defer r.persisted.Unlock()
 	// If the file is gone the output is empty, and the preview stands.
 	job.Output, _ = private.Read(call.PersistedPath, filter.MaxSize)
 	job.Window.Limit = min(job.Window.Limit, max(job.Window.Preview, len(job.Output)-1))
-	entry := output.Estimate(r.Config, r.Paths.Home, job)
+	entry := output.Estimate(r.Config, job)
 	entry.Baseline = len(call.Output)
 	if entry.Kind == ledger.Left {
 		entry.Sent = entry.Baseline
@@ -144,7 +144,7 @@ func (r *Replay) estimate(call transcript.BashCall) ledger.Entry {
 
 // typicalStore gives footers the length that they have in a conversation.
 func (r *Replay) typicalStore() recovery.Store {
-	return recovery.ForConversation(r.Paths.ClaudeDir() + "/projects/-home-someone-src-some-project/00000000-0000-0000-0000-000000000000.jsonl")
+	return recovery.ForConversation(r.Paths.Claude.Dir + "/projects/-home-someone-src-some-project/00000000-0000-0000-0000-000000000000.jsonl")
 }
 
 func (r *Replay) count(command string, entry ledger.Entry) {

@@ -32,7 +32,7 @@ func Rewrite(call hook.Call) error {
 	if err != nil {
 		return err
 	}
-	store := recovery.ForSession(call.Paths.ClaudeDir(), recovery.SessionID())
+	store := recovery.ForSession(call.Paths.Claude.Dir, recovery.SessionID())
 	if store.IsBackground(taskID) {
 		return nil
 	}
