@@ -3,20 +3,20 @@ package filter
 import (
 	"slices"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
-	"hookctl/pkg/shell"
 )
 
 // askedFor are the intents whose output is never cut to head and tail.
-const askedFor = shell.Reads | shell.Searches | shell.Selects | shell.Lists | shell.Bounded | shell.NamesTests
+const askedFor = intent.Reads | intent.Searches | intent.Selects | intent.Lists | intent.Bounded | intent.NamesTests
 
 // cut is the last resort: past the threshold it keeps the head, the tail, the
 // trouble with its context, and lines that stand out.
 func (j job) cut(visible []*page.Line, context *shape.Context) {
 	lines := slices.DeleteFunc(visible, func(line *page.Line) bool { return line.Verbatim })
-	onlyErrors := j.Options.OnlyErrors && !j.Command.Intent.Has(askedFor&^(shell.Bounded|shell.NamesTests))
-	if !onlyErrors && (len(lines) <= j.Options.Threshold || j.Command.Intent.Has(askedFor)) {
+	onlyErrors := j.Options.OnlyErrors && !j.Intent.Has(askedFor&^(intent.Bounded|intent.NamesTests))
+	if !onlyErrors && (len(lines) <= j.Options.Threshold || j.Intent.Has(askedFor)) {
 		return
 	}
 	head, tail := j.Options.Head, j.tail(lines, context)

@@ -6,9 +6,9 @@ import (
 
 	"hookctl/internal/tokens"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
-	"hookctl/pkg/shell"
 )
 
 const footerStart = "[full output: "
@@ -40,22 +40,22 @@ func Apply(in Input) Result {
 
 // exemption says why an output must stay as it is, if it must.
 func (j job) exemption() string {
-	switch intent := j.Command.Intent; {
+	switch {
 	case len(j.Output) < MinSize:
 		return "it is short"
 	case len(j.Output) > MaxSize:
 		return "it is too large"
 	case isBinary(j.Output):
 		return "it is binary"
-	case hasFooter(j.Output) || intent.Has(shell.Filtered):
+	case hasFooter(j.Output) || j.Intent.Has(intent.Filtered):
 		return "it is filtered already"
-	case len(j.Command.RecoveryFiles) > 0:
+	case j.Intent.Has(intent.ReadsSaved):
 		return "the command reads saved output"
 	case j.overflows:
 		return ""
-	case intent.Has(shell.Reads):
+	case j.Intent.Has(intent.Reads):
 		return "the command reads a file or a document"
-	case intent.Has(askedFor) && j.huge:
+	case j.Intent.Has(askedFor) && j.huge:
 		return "the command asks for all of it"
 	}
 	return ""
@@ -84,7 +84,7 @@ type job struct {
 }
 
 func newJob(in Input) job {
-	return job{Input: in, overflows: !in.Window.fits(in.Output), huge: isHuge(in.Output), needles: needles(in.Command.Patterns)}
+	return job{Input: in, overflows: !in.Window.fits(in.Output), huge: isHuge(in.Output), needles: needles(in.Intent.Patterns)}
 }
 
 func (j job) obeysUser() bool { return j.Options.OnlyErrors || len(j.Options.Drop) > 0 }
@@ -95,7 +95,7 @@ func (j job) attempt(lossless bool) Result {
 	log := stepLog{lines: lines, enabled: j.Explain}
 	log.start(j.Output)
 	context := &shape.Context{
-		Intent: j.Command.Intent, Needles: j.needles, Threshold: j.Options.Threshold, Leniency: j.Options.Leniency,
+		Intent: j.Intent.Set, Needles: j.needles, Threshold: j.Options.Threshold, Leniency: j.Options.Leniency,
 		Overflows: j.overflows, Sifted: j.huge, Lossless: lossless,
 	}
 	visible := lines.Visible()

@@ -16,7 +16,7 @@ const (
 
 func input(line string, exitCode int, output string) Input {
 	return Input{
-		Command: shell.Parse(line), ExitCode: exitCode, Output: output,
+		Intent: shell.Parse(line).Intent, ExitCode: exitCode, Output: output,
 		Options: Defaults(), Window: ClaudeWindow(exitCode), RecoveryPath: savedAt,
 	}
 }

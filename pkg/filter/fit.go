@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
-	"hookctl/pkg/shell"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 // cut blindly. Failures and text that the agent asked for get twice as many.
 func (j job) budget(lines []*page.Line) int {
 	budget := spend * (1 + j.Options.Leniency)
-	if j.Command.Intent.Has(askedFor&^shell.Bounded) || worstLevel(lines) == page.Failure {
+	if j.Intent.Has(askedFor&^intent.Bounded) || worstLevel(lines) == page.Failure {
 		budget *= 2
 	}
 	if j.Window.Limit <= 0 {
@@ -104,7 +104,7 @@ func (j job) byNeed(lines []*page.Line, context *shape.Context) []int {
 	distances := distancesToTrouble(lines, context.TestRun)
 	rare := rareLines(lines)
 	// In a file or among hits, the word "error" is just a word.
-	literal := j.Command.Intent.Has(shell.Reads|shell.Searches) && j.ExitCode == 0 && !context.TestRun
+	literal := j.Intent.Has(intent.Reads|intent.Searches) && j.ExitCode == 0 && !context.TestRun
 	seen := make(map[uint64]int)
 	needs, order := make([]int, len(lines)), make([]int, len(lines))
 	for i, line := range lines {

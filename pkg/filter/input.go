@@ -3,9 +3,11 @@
 package filter
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 
-	"hookctl/pkg/shell"
+	"hookctl/pkg/filter/intent"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 
 // Input is one finished command.
 type Input struct {
-	Command  shell.Line
+	Intent   intent.Intent
 	ExitCode int
 	Output   string
 	Options  Options
@@ -31,12 +33,47 @@ type Input struct {
 
 // Options are the user's settings for a command.
 type Options struct {
+	Mode Mode
+	// HeadAndTail makes the cut past Threshold in Careful mode too. It is set when
+	// the user gives Threshold, Head or Tail.
+	HeadAndTail                      bool
 	Threshold, Head, Tail, TailError int
 	Squelch, OnlyErrors              bool
 	Keep, Drop                       []*regexp.Regexp
 	// Leniency is 0 by default. Auto-tuning raises it, up to MaxLeniency, for a
 	// program whose full output the agent keeps reading: shapes then fold less.
 	Leniency int
+}
+
+// Mode says how much the filter may drop.
+type Mode uint8
+
+const (
+	// Careful drops only known noise, inside text that it recognises.
+	Careful Mode = iota
+	// Lossless changes the layout alone.
+	Lossless
+	// Aggressive also cuts long output to its head and tail, samples lines and
+	// items that look alike, and trims the context of diffs to three lines.
+	Aggressive
+)
+
+var modeNames = [...]string{Careful: "careful", Lossless: "lossless", Aggressive: "aggressive"}
+
+// String is the mode's name in a config file.
+func (m Mode) String() string { return modeNames[m] }
+
+// MarshalText spells the mode by its name.
+func (m Mode) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText reads a mode's name.
+func (m *Mode) UnmarshalText(name []byte) error {
+	index := slices.Index(modeNames[:], string(name))
+	if index < 0 {
+		return fmt.Errorf("mode %q is not careful, lossless or aggressive", name)
+	}
+	*m = Mode(index)
+	return nil
 }
 
 // MaxLeniency is the highest Options.Leniency.

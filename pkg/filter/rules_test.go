@@ -14,8 +14,8 @@ import (
 
 	"hookctl/internal/seeded"
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 var (
@@ -152,11 +152,11 @@ func TestAFailurePlantedInPassingOutputSurvives(t *testing.T) {
 
 func FuzzApply(f *testing.F) {
 	for _, r := range recordings(f) {
-		f.Add(r.input.Output[:min(len(r.input.Output), 1500)], uint16(r.input.Command.Intent), uint16(0))
+		f.Add(r.input.Output[:min(len(r.input.Output), 1500)], uint16(r.input.Intent.Set), uint16(0))
 	}
-	f.Fuzz(func(t *testing.T, output string, intent, limit uint16) {
+	f.Fuzz(func(t *testing.T, output string, asks, limit uint16) {
 		in := input("make", int(limit%2), output+strings.Repeat("\n.", 100))
-		in.Command.Intent, in.Command.Patterns = shell.Intent(intent), []string{"e|r.*"}
+		in.Intent.Set, in.Intent.Patterns = intent.Set(asks), []string{"e|r.*"}
 		if limit > 0 {
 			in.Window = Window{Limit: int(limit), Preview: int(limit) / 2}
 		}

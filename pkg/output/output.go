@@ -9,6 +9,7 @@ import (
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/output/recovery"
 	"hookctl/pkg/shell"
@@ -67,7 +68,7 @@ func Do(paths config.Paths, job Job) (filter.Result, error) {
 	}
 	line := shell.Parse(job.Command)
 	// What `hookctl run` printed has its line in the ledger already.
-	recorded = recorded && !line.Intent.Has(shell.Filtered)
+	recorded = recorded && !line.Intent.Has(intent.Filtered)
 	settings, path := resolve(conf, line.Names, job.Flags), job.recoveryPath()
 	var result filter.Result
 	if recorded && settings.autoTune {
@@ -139,7 +140,7 @@ func (j Job) apply(line shell.Line, settings settings, recoveryPath string) filt
 		recoveryPath = j.ShowPath(recoveryPath)
 	}
 	return filter.Apply(filter.Input{
-		Command: line, ExitCode: j.ExitCode, Output: j.Output,
+		Intent: line.Intent, ExitCode: j.ExitCode, Output: j.Output,
 		Options: settings.options, Window: j.Window, RecoveryPath: recoveryPath, Explain: j.Explain,
 	})
 }

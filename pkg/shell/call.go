@@ -13,6 +13,8 @@ type call struct {
 	args    []string
 	// launcher is the tool that found the program, such as npx.
 	launcher string
+	// launcherArgs are all of the launcher's arguments.
+	launcherArgs []string
 	// fedArgs means that xargs supplies more arguments.
 	fedArgs bool
 	// input is the text of a here-document.
@@ -29,7 +31,7 @@ func unwrap(words []string) (c call) {
 		c.fedArgs = c.fedArgs || c.program == "xargs"
 		if words = c.wrapped(); words == nil {
 			if words = c.launched(); len(words) > 0 {
-				c.launcher = c.program
+				c.launcher, c.launcherArgs = c.program, c.args
 			}
 		}
 	}

@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookctl/pkg/filter/intent"
 )
 
 // readOf is the intent of printing the files.
-func readOf(files []string) Intent {
+func readOf(files []string) intent.Set {
 	if len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return !isLog(file) }) {
-		return Reads
+		return intent.Reads
 	}
-	return ReadsLog
+	return intent.ReadsLog
 }
 
 // isLog goes by the name: app.log, app.log.2.gz, or a data file in a folder of logs.

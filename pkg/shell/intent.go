@@ -7,6 +7,8 @@ import (
 	"hookctl/internal/strs"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookctl/pkg/filter/intent"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 )
 
 // source tells what the first program of a pipeline prints.
-func (r *reader) source(c call, expr *syntax.CallExpr) Intent {
+func (r *reader) source(c call, expr *syntax.CallExpr) intent.Set {
 	if !among(c.program, "echo printf") {
 		return r.intentOf(c)
 	}
@@ -27,54 +29,54 @@ func (r *reader) source(c call, expr *syntax.CallExpr) Intent {
 }
 
 // substitutions are the intents of the commands whose output a node expands to.
-func (r *reader) substitutions(root syntax.Node) (intent Intent) {
+func (r *reader) substitutions(root syntax.Node) (asks intent.Set) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
-			intent |= r.pipelines(node)
+			asks |= r.pipelines(node)
 			return false
 		case *syntax.ParamExp:
 			if node.Param != nil {
-				intent |= r.variables[node.Param.Value]
+				asks |= r.variables[node.Param.Value]
 			}
 		}
 		return true
 	})
-	return intent
+	return asks
 }
 
-func (r *reader) intentOf(c call) Intent {
+func (r *reader) intentOf(c call) intent.Set {
 	switch name := c.program; {
 	case name == "hookctl" && among(first(c.args), "run filter"):
-		return Filtered
+		return intent.Filtered
 	case c.has("--help") || first(c.args) == "help" || name == "go" && first(c.args) == "doc":
-		return Reads
+		return intent.Reads
 	case among(name, pagers), strings.HasSuffix(name, "cat"):
 		return readOf(c.operands(""))
 	case among(name, "head tail"):
-		return readOf(c.operands("-n -c")) | Bounded
+		return readOf(c.operands("-n -c")) | intent.Bounded
 	case among(name, "sed gsed") && c.hasLetter("i"):
 		return 0
 	case among(name, editors), among(name, dumpers), among(name, queriers),
 		name == "perl" && (c.hasLetter("ne") || c.hasLetter("pe")), name == "json.tool",
 		name == "unzip" && c.hasLetter("p"), among(name, "tar gzip gunzip xz") && (c.hasLetter("O") || c.has("-c -dc xOf xzOf")),
 		among(name, "aws gsutil gcloud") && c.has("cp") && c.has("-"):
-		return Reads
+		return intent.Reads
 	case among(name, searchers):
-		return r.search(c, Reads) | Quotes
+		return r.search(c, intent.Reads) | intent.Quotes
 	case c.has("--query") || slices.ContainsFunc(c.args, func(arg string) bool { return strs.Contains(arg, "jsonpath", "go-template") }):
-		return Selects
+		return intent.Selects
 	case among(name, "sqlite3 psql mysql mariadb duckdb"),
 		among(name, "kubectl helm terraform tofu pulumi docker podman") && c.has("get describe diff template plan show preview ps"):
-		return Lists
+		return intent.Lists
 	case among(name, "find fd ls tree du wc locate"):
-		return Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
+		return intent.Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
 	case name == "git":
 		return r.git(c)
 	case among(name, "gh glab"):
 		return forge(c)
 	case among(name, "curl wget") && slices.ContainsFunc(c.args, isDocumentURL):
-		return Reads
+		return intent.Reads
 	case among(name, shells) && c.hasLetter("c"):
 		r.script(first(c.operands("-o -eo -euo -euxo -eco")))
 		return 0
@@ -85,7 +87,7 @@ func (r *reader) intentOf(c call) Intent {
 		r.script(c.input)
 		return 0
 	case among(name, "journalctl dmesg"), among(name, "docker podman kubectl docker-compose") && c.has("logs"):
-		return ReadsLog | boundBy(c, "-n --tail --lines")
+		return intent.ReadsLog | boundBy(c, "-n --tail --lines")
 	case name == "ssh", among(name, "docker podman kubectl docker-compose") && c.has("exec run"):
 		return r.remote(c)
 	}
@@ -96,28 +98,28 @@ func (r *reader) intentOf(c call) Intent {
 }
 
 // pipedInto tells what becomes of an intent when the output goes through c.
-func (r *reader) pipedInto(c, source call, intent Intent) Intent {
+func (r *reader) pipedInto(c, source call, asks intent.Set) intent.Set {
 	if printsDiff(source) && !among(c.program, "head cat tee") {
-		intent |= Reads // Without its headers, a diff cannot be told from the text.
+		asks |= intent.Reads // Without its headers, a diff cannot be told from the text.
 	}
 	switch name := c.program; {
 	case c.fedArgs:
 	case among(name, "head tail"):
-		return intent | Bounded
+		return asks | intent.Bounded
 	case among(name, searchers):
-		return intent | r.search(c, Bounded)
+		return asks | r.search(c, intent.Bounded)
 	case among(name, queriers):
-		return intent | query(first(c.operands("")))
+		return asks | query(first(c.operands("")))
 	case among(name, "sed gsed awk gawk cut"):
-		return intent | Selects
+		return asks | intent.Selects
 	case among(name, pagers+" "+editors+" tee json.tool") && len(c.operands("-k -t -s")) == 0:
-		return intent
+		return asks
 	}
-	return intent | r.nested(c)
+	return asks | r.nested(c)
 }
 
 // nested is the intent of a program that another one runs.
-func (r *reader) nested(c call) Intent {
+func (r *reader) nested(c call) intent.Set {
 	if c.program == "" || r.depth == maxScripts {
 		return 0
 	}
@@ -128,14 +130,14 @@ func (r *reader) nested(c call) Intent {
 
 // remote looks for a command among the arguments of ssh or a container tool,
 // whose own options are too many to know.
-func (r *reader) remote(c call) Intent {
+func (r *reader) remote(c call) intent.Set {
 	for i, arg := range c.args {
 		program, _, isScript := strings.Cut(arg, " ")
 		switch {
 		case isScript && isName(baseName(program)):
 			inner := reader{depth: r.depth}
 			inner.script(arg)
-			return inner.line.Intent
+			return inner.line.Intent.Set
 		case among(baseName(arg), pagers+" "+searchers+" "+queriers+" head tail sed awk find ls git"):
 			return r.nested(unwrap(c.args[i:]))
 		}
@@ -144,7 +146,7 @@ func (r *reader) remote(c call) Intent {
 }
 
 // search records the pattern. A search that only leaves lines out has the other intent.
-func (r *reader) search(c call, inverted Intent) Intent {
+func (r *reader) search(c call, inverted intent.Set) intent.Set {
 	if c.hasLetter("v") || c.has("--invert-match") {
 		return inverted
 	}
@@ -153,40 +155,40 @@ func (r *reader) search(c call, inverted Intent) Intent {
 		pattern = first(c.operands("-A -B -C -m -g -t --include --exclude --exclude-dir --glob --type --sort"))
 	}
 	if among(pattern, "^ . .*") || pattern == "" {
-		return Reads
+		return intent.Reads
 	}
-	r.line.Patterns = append(r.line.Patterns, pattern)
+	r.line.Intent.Patterns = append(r.line.Intent.Patterns, pattern)
 	if c.hasLetter("n") || c.has("--line-number") {
-		return Searches | Numbers
+		return intent.Searches | intent.Numbers
 	}
-	return Searches
+	return intent.Searches
 }
 
 // query tells a jq program that names fields from one that only reformats or indexes.
-func query(program string) Intent {
+func query(program string) intent.Set {
 	switch {
 	case strings.Trim(program, ".[]0123456789:-| ") != "":
-		return Selects
+		return intent.Selects
 	case strings.Contains(program, ":"):
-		return Bounded
+		return intent.Bounded
 	}
 	return 0
 }
 
 // scriptIntent spots an inline script that prints a file.
-func scriptIntent(c call) Intent {
+func scriptIntent(c call) intent.Set {
 	script := first(c.after("-c -e -p")) + c.input
 	for _, read := range []string{".read()", "read_text(", "readlines(", "readFileSync(", "File.read("} {
 		if strings.Contains(script, read) {
-			return Reads
+			return intent.Reads
 		}
 	}
 	return 0
 }
 
-func boundBy(c call, options string) Intent {
+func boundBy(c call, options string) intent.Set {
 	if c.has(options) {
-		return Bounded
+		return intent.Bounded
 	}
 	return 0
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookctl/pkg/filter/intent"
 )
 
 // reader gathers a Line from the pipelines of a script.
@@ -14,13 +16,13 @@ type reader struct {
 	weight int
 	depth  int
 	// variables hold what commands printed.
-	variables map[string]Intent
+	variables map[string]intent.Set
 }
 
 func (r *reader) script(text string) {
 	file := parse(text)
 	if file == nil || r.depth == maxScripts {
-		r.line.Intent |= Reads
+		r.line.Intent.Set |= intent.Reads
 		return
 	}
 	r.depth++
@@ -28,28 +30,31 @@ func (r *reader) script(text string) {
 	if r.depth == 1 {
 		r.line.RecoveryFiles = recoveryFiles(text, file)
 	}
-	r.line.Intent |= r.pipelines(file)
+	r.line.Intent.Set |= r.pipelines(file)
 }
 
 // pipelines returns the intents of all the pipelines below a node.
-func (r *reader) pipelines(root syntax.Node) (intent Intent) {
+func (r *reader) pipelines(root syntax.Node) (asks intent.Set) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		statement, ok := node.(*syntax.Stmt)
 		if !ok {
 			_, isWord := node.(*syntax.Word) // What a substitution prints is not shown.
 			return !isWord
 		}
+		if export, ok := statement.Cmd.(*syntax.DeclClause); ok && slices.ContainsFunc(export.Args, isOffSwitch) {
+			r.line.Off = true
+		}
 		stages := stagesOf(statement, nil)
 		if _, simple := statement.Cmd.(*syntax.CallExpr); !simple && len(stages) == 1 {
 			if slices.ContainsFunc(statement.Redirs, func(redirect *syntax.Redirect) bool { return redirect.Op == syntax.RdrIn }) {
-				intent |= Reads // A loop over the lines of a file, or $(<file).
+				asks |= intent.Reads // A loop over the lines of a file, or $(<file).
 			}
 			return true
 		}
-		intent |= r.pipeline(stages)
+		asks |= r.pipeline(stages)
 		return false
 	})
-	return intent
+	return asks
 }
 
 func stagesOf(statement *syntax.Stmt, stages []*syntax.Stmt) []*syntax.Stmt {
@@ -59,17 +64,18 @@ func stagesOf(statement *syntax.Stmt, stages []*syntax.Stmt) []*syntax.Stmt {
 	return append(stages, statement)
 }
 
-func (r *reader) pipeline(stages []*syntax.Stmt) (intent Intent) {
+func (r *reader) pipeline(stages []*syntax.Stmt) (asks intent.Set) {
 	var source call
 	for i, stage := range stages {
 		simple, ok := stage.Cmd.(*syntax.CallExpr)
 		if !ok {
 			if stage.Cmd != nil {
-				intent |= r.pipelines(stage.Cmd)
+				asks |= r.pipelines(stage.Cmd)
 			}
 			continue
 		}
 		r.assign(simple.Assigns)
+		r.line.Off = r.line.Off || switchesOff(simple)
 		c := newCall(simple)
 		for _, redirect := range stage.Redirs {
 			if redirect.Hdoc != nil {
@@ -77,16 +83,16 @@ func (r *reader) pipeline(stages []*syntax.Stmt) (intent Intent) {
 			}
 		}
 		if i == 0 {
-			source, intent = c, r.source(c, simple)
-			r.name(c, intent)
+			source, asks = c, r.source(c, simple)
+			r.name(c, asks)
 		} else {
-			intent = r.pipedInto(c, source, intent)
+			asks = r.pipedInto(c, source, asks)
 		}
 	}
 	if slices.ContainsFunc(stages[len(stages)-1].Redirs, divertsOutput) {
 		return 0
 	}
-	return intent
+	return asks
 }
 
 func (r *reader) assign(assignments []*syntax.Assign) {
@@ -95,7 +101,7 @@ func (r *reader) assign(assignments []*syntax.Assign) {
 			continue
 		}
 		if r.variables == nil {
-			r.variables = make(map[string]Intent)
+			r.variables = make(map[string]intent.Set)
 		}
 		unnamed := reader{depth: r.depth, variables: r.variables} // The line is not about these programs.
 		r.variables[assignment.Name.Value] = unnamed.substitutions(assignment.Value)
@@ -112,19 +118,22 @@ func divertsOutput(redirect *syntax.Redirect) bool {
 }
 
 // name lets the weightiest program name the line; of equals, the first.
-func (r *reader) name(c call, intent Intent) {
+func (r *reader) name(c call, asks intent.Set) {
 	if !isName(c.program) || among(c.program, "cd pushd popd export set unset source . true false : test exit wait") {
 		return
 	}
 	weight := 2
 	switch {
-	case intent.Has(Tests):
+	case asks.Has(intent.Tests):
 		weight = 3
 	case among(c.program, "echo printf sleep mkdir rm cp mv touch chmod pwd which date"):
 		weight = 1
 	}
 	if weight > r.weight {
 		r.line.Name, r.weight = c.program, weight
+	}
+	if weight > 1 {
+		r.line.calls = append(r.line.calls, c)
 	}
 	for _, name := range []string{c.launcher, c.program} {
 		if name != "" && weight > 1 && !slices.Contains(r.line.Names, name) {

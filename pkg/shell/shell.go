@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookctl/pkg/filter/intent"
 )
 
 // The parser recurses, and a stack overflow cannot be recovered from, so lines
@@ -17,38 +19,6 @@ const (
 	maxScripts = 4
 )
 
-// Intent is a set of things that a line asks for.
-type Intent uint16
-
-// The intents. A compound line has those of all its parts that print.
-const (
-	// Reads prints a file or a document. A line that does not parse might, too.
-	Reads Intent = 1 << iota
-	// ReadsLog prints a log.
-	ReadsLog
-	// Searches prints the hits of a pattern.
-	Searches
-	// Quotes prints hits that are lines of files, whose spacing counts.
-	Quotes
-	// Numbers puts a line number before each hit.
-	Numbers
-	// Selects prints fields that the line names.
-	Selects
-	// Lists prints names or rows, each of which may be the one that is wanted.
-	Lists
-	// Bounded output has a length that the agent chose.
-	Bounded
-	// Tests runs a test suite.
-	Tests
-	// NamesTests runs tests that it picks by name.
-	NamesTests
-	// Filtered output has been through hookctl.
-	Filtered
-)
-
-// Has reports whether any of the given intents is in the set.
-func (i Intent) Has(others Intent) bool { return i&others != 0 }
-
 // Line is a parsed command line.
 type Line struct {
 	// Name is the program that the line is about, without its folder: "go" for
@@ -58,11 +28,14 @@ type Line struct {
 	// Names are the programs whose settings apply: those that start a pipeline,
 	// and their launchers. Name comes last.
 	Names  []string
-	Intent Intent
-	// Patterns are what the line searches for.
-	Patterns []string
+	Intent intent.Intent
+	// Off means that HOOKCTL=off stands before a command of the line, which is then left alone.
+	Off bool
 	// RecoveryFiles are the saved outputs that the line reads, as it spells them.
 	RecoveryFiles []string
+
+	// calls are the commands behind Names.
+	calls []call
 }
 
 // Parse never fails: a line that does not parse has no name, and counts as a read.
@@ -71,6 +44,9 @@ func Parse(text string) Line {
 	r.script(text)
 	if r.line.Name != "" {
 		r.line.Names = append(slices.DeleteFunc(r.line.Names, func(name string) bool { return name == r.line.Name }), r.line.Name)
+	}
+	if len(r.line.RecoveryFiles) > 0 {
+		r.line.Intent.Set |= intent.ReadsSaved
 	}
 	return r.line
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"hookctl/pkg/filter/intent"
 )
 
 func TestNames(t *testing.T) {
@@ -34,59 +36,59 @@ func TestNames(t *testing.T) {
 }
 
 func TestIntent(t *testing.T) {
-	for text, want := range map[string]Intent{
-		"cat main.go":                                     Reads,
-		"go vet . && sed -n 1,80p main.go":                Reads,
-		"git -C repo show HEAD~2:main.go":                 Reads,
-		"cat logs/handler.go":                             Reads,
-		"grep -v '^#' nginx.conf":                         Reads | Quotes,
-		"grep -n '' main.go":                              Reads | Quotes,
-		"python3 - <<EOF\nprint(open('a').read())\nEOF":   Reads,
-		"bash <<'EOF'\ncat main.go\nEOF":                  Reads,
-		`bash -euo pipefail -c "cat a.py"`:                Reads,
-		"ls | xargs -P4 cat":                              Reads | Lists,
-		`x=$(cat a.py); echo "$x"`:                        Reads,
+	for text, want := range map[string]intent.Set{
+		"cat main.go":                                     intent.Reads,
+		"go vet . && sed -n 1,80p main.go":                intent.Reads,
+		"git -C repo show HEAD~2:main.go":                 intent.Reads,
+		"cat logs/handler.go":                             intent.Reads,
+		"grep -v '^#' nginx.conf":                         intent.Reads | intent.Quotes,
+		"grep -n '' main.go":                              intent.Reads | intent.Quotes,
+		"python3 - <<EOF\nprint(open('a').read())\nEOF":   intent.Reads,
+		"bash <<'EOF'\ncat main.go\nEOF":                  intent.Reads,
+		`bash -euo pipefail -c "cat a.py"`:                intent.Reads,
+		"ls | xargs -P4 cat":                              intent.Reads | intent.Lists,
+		`x=$(cat a.py); echo "$x"`:                        intent.Reads,
 		`x=$(cat a.py); make; echo "$y"`:                  0,
-		`echo "$(<a.py)"`:                                 Reads,
-		`while read l; do echo "$l"; done < a.py`:         Reads,
-		`eval "cat a.py"`:                                 Reads,
-		"docker run --rm img /bin/cat a.py":               Reads,
-		"hg cat a.py":                                     Reads,
-		"zstdcat a.py.zst":                                Reads,
-		"aws s3 cp s3://b/a.py -":                         Reads,
-		"aws s3api list-objects --query 'Contents[].Key'": Selects,
-		"kubectl get cm x -o jsonpath={.data.a}":          Selects,
-		"curl -s localhost | jq '.[0:35]'":                Bounded,
-		"terraform plan":                                  Lists,
-		"ps aux | grep node":                              Searches,
-		"psql -c 'select 1'":                              Lists,
-		"git diff | grep '^+'":                            Reads | Lists | Searches,
-		`find . -name '*.md' -exec cat {} \;`:             Reads | Lists,
-		"git ls-files | xargs cat":                        Reads | Lists,
-		`echo "$(cat notes.md)"`:                          Reads,
-		"docker exec -it web cat /etc/hosts":              Reads,
-		`ssh -p 22 host 'cd /srv && cat app.conf'`:        Reads,
-		"echo 'unclosed":                                  Reads,
+		`echo "$(<a.py)"`:                                 intent.Reads,
+		`while read l; do echo "$l"; done < a.py`:         intent.Reads,
+		`eval "cat a.py"`:                                 intent.Reads,
+		"docker run --rm img /bin/cat a.py":               intent.Reads,
+		"hg cat a.py":                                     intent.Reads,
+		"zstdcat a.py.zst":                                intent.Reads,
+		"aws s3 cp s3://b/a.py -":                         intent.Reads,
+		"aws s3api list-objects --query 'Contents[].Key'": intent.Selects,
+		"kubectl get cm x -o jsonpath={.data.a}":          intent.Selects,
+		"curl -s localhost | jq '.[0:35]'":                intent.Bounded,
+		"terraform plan":                                  intent.Lists,
+		"ps aux | grep node":                              intent.Searches,
+		"psql -c 'select 1'":                              intent.Lists,
+		"git diff | grep '^+'":                            intent.Reads | intent.Lists | intent.Searches,
+		`find . -name '*.md' -exec cat {} \;`:             intent.Reads | intent.Lists,
+		"git ls-files | xargs cat":                        intent.Reads | intent.Lists,
+		`echo "$(cat notes.md)"`:                          intent.Reads,
+		"docker exec -it web cat /etc/hosts":              intent.Reads,
+		`ssh -p 22 host 'cd /srv && cat app.conf'`:        intent.Reads,
+		"echo 'unclosed":                                  intent.Reads,
 		"cat > main.go <<EOF\nx\nEOF\ngo build":           0,
 		"git commit -m \"$(cat <<EOF\nx\nEOF\n)\"":        0,
 		"sed -i s/a/b/ main.go && make":                   0,
 		"make 2>/dev/null | cat":                          0,
 		"curl -s localhost/api | jq .":                    0,
-		"curl -s localhost/api | jq .items":               Selects,
-		"cat app.log.1":                                   ReadsLog,
-		"tail -n 500 /var/log/syslog":                     ReadsLog | Bounded,
-		"rg -n TODO":                                      Searches | Quotes | Numbers,
-		"make | tail -50":                                 Bounded,
-		"git log -n 40":                                   Bounded,
-		"mise run test:ci":                                Tests,
-		"go test -run=TestX ./...":                        Tests | NamesTests,
-		"pytest a.py::test_b":                             Tests | NamesTests,
-		"cargo test parser":                               Tests | NamesTests,
-		"hookctl run -- make":                             Filtered,
-		"make | hookctl filter":                           Filtered,
+		"curl -s localhost/api | jq .items":               intent.Selects,
+		"cat app.log.1":                                   intent.ReadsLog,
+		"tail -n 500 /var/log/syslog":                     intent.ReadsLog | intent.Bounded,
+		"rg -n TODO":                                      intent.Searches | intent.Quotes | intent.Numbers,
+		"make | tail -50":                                 intent.Bounded,
+		"git log -n 40":                                   intent.Bounded,
+		"mise run test:ci":                                intent.Tests,
+		"go test -run=TestX ./...":                        intent.Tests | intent.NamesTests,
+		"pytest a.py::test_b":                             intent.Tests | intent.NamesTests,
+		"cargo test parser":                               intent.Tests | intent.NamesTests,
+		"hookctl run -- make":                             intent.Filtered,
+		"make | hookctl filter":                           intent.Filtered,
 	} {
-		if got := Parse(text).Intent; got != want {
-			t.Errorf("%q: intent %09b, want %09b", text, got, want)
+		if got := Parse(text).Intent.Set; got != want {
+			t.Errorf("%q: asks %09b, want %09b", text, got, want)
 		}
 	}
 }
@@ -107,11 +109,11 @@ func TestRecoveryFiles(t *testing.T) {
 
 func TestLinesPastTheLimitsCountAsReads(t *testing.T) {
 	for _, opener := range []string{"(", "$(", "{ ", "if ", "a|", "! ", "`", "sh -c "} {
-		if line := Parse(strings.Repeat(opener, 1<<20)); line.Intent != Reads || line.Name != "" {
+		if line := Parse(strings.Repeat(opener, 1<<20)); line.Intent.Set != intent.Reads || line.Name != "" {
 			t.Errorf("%q: got %+v", opener, line)
 		}
 	}
-	if line := Parse(strings.Repeat("(", 300) + "make" + strings.Repeat(" )", 300)); line.Intent != Reads {
+	if line := Parse(strings.Repeat("(", 300) + "make" + strings.Repeat(" )", 300)); line.Intent.Set != intent.Reads {
 		t.Errorf("deep brackets: got %+v", line)
 	}
 }

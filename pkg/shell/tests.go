@@ -3,10 +3,12 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"hookctl/pkg/filter/intent"
 )
 
 // testIntent tells whether a call runs tests, and whether it picks them by name.
-func testIntent(c call) Intent {
+func testIntent(c call) intent.Set {
 	const (
 		runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
 		pickers = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern --grep --example --filter --tests -Dtest"
@@ -15,14 +17,14 @@ func testIntent(c call) Intent {
 		return 0
 	}
 	if c.has("--collect-only --co --list --listTests -list") {
-		return Lists
+		return intent.Lists
 	}
 	isTestID := func(arg string) bool { return strings.Contains(arg, "::") && !c.has("--skip --deselect") }
 	cargoFilter := c.program == "cargo" && !c.has("--skip") && len(c.operands("-p --package --test --features -F --bin")) > 1
 	if c.has(pickers) || cargoFilter || slices.ContainsFunc(c.args, isTestID) {
-		return Tests | NamesTests
+		return intent.Tests | intent.NamesTests
 	}
-	return Tests
+	return intent.Tests
 }
 
 // isTestTask matches "test" as in go test, and tasks such as "test:ci".

@@ -3,22 +3,24 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"hookctl/pkg/filter/intent"
 )
 
 const gitValuedOptions = "-C -c --git-dir --work-tree"
 
-func (r *reader) git(c call) Intent {
+func (r *reader) git(c call) intent.Set {
 	operands := c.operands(gitValuedOptions)
 	switch verb := first(operands); {
 	case verb == "cat-file", verb == "range-diff", c.has("--word-diff --color-words"),
 		verb == "show" && slices.ContainsFunc(operands, func(arg string) bool { return strings.Contains(arg, ":") }):
-		return Reads
+		return intent.Reads
 	case verb == "grep":
-		return r.search(call{args: c.after("grep")}, Reads) | Quotes
+		return r.search(call{args: c.after("grep")}, intent.Reads) | intent.Quotes
 	case among(verb, "status ls-files ls-tree diff show blame branch"):
-		return Lists
+		return intent.Lists
 	case among(verb, "log reflog") && slices.ContainsFunc(c.args, boundsLog):
-		return Bounded
+		return intent.Bounded
 	}
 	return 0
 }
@@ -31,18 +33,18 @@ func boundsLog(arg string) bool {
 }
 
 // forge is the intent of the GitHub or GitLab command-line tool.
-func forge(c call) Intent {
+func forge(c call) intent.Set {
 	switch {
 	case c.has("--log --log-failed trace"):
-		return ReadsLog
+		return intent.ReadsLog
 	case c.has("--jq -q"):
-		return query(first(c.after("--jq -q"))) | Bounded
+		return query(first(c.after("--jq -q"))) | intent.Bounded
 	case c.has("--json --template graphql"):
-		return Selects
+		return intent.Selects
 	case c.has("view"), slices.ContainsFunc(c.args, func(arg string) bool { return strings.Contains(arg, "vnd.github.raw") }):
-		return Reads
+		return intent.Reads
 	case c.has("diff list"):
-		return Lists
+		return intent.Lists
 	}
 	return 0
 }

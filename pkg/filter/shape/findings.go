@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // findDiagnostics reads the three layouts that compilers and linters use.
@@ -34,7 +34,7 @@ func findDiagnostics(lines []*page.Line, c *Context) (found []diagnostic) {
 				listedFile = text
 			}
 			// Among tests or hits, a place without a column is no compiler's.
-			needsColumn := c.TestRun || c.Intent.Has(shell.Searches)
+			needsColumn := c.TestRun || c.Intent.Has(intent.Searches)
 			// A note and an indented "required from here" are part of their neighbour.
 			if d.file != "" && (!strings.Contains(d.message, " ") || needsColumn && !strings.Contains(d.position, ":") || strs.HasPrefix(d.message, "note: ", " ")) {
 				continue

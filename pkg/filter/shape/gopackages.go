@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 func isGoPackageResult(text string) bool {
@@ -25,14 +25,14 @@ func goPackages(lines []*page.Line, c *Context) {
 			continue
 		}
 		idle := text[0] == '?' || strings.HasSuffix(text, "[no tests to run]")
-		if i > 0 && lines[i-1].Text == "PASS" && !c.Intent.Has(shell.Searches) {
+		if i > 0 && lines[i-1].Text == "PASS" && !c.Intent.Has(intent.Searches) {
 			line.Absorb(lines[i-1]) // "ok" says it again.
 			if i > 1 && idle && lines[i-2].Text == "testing: warning: no tests to run" {
 				line.Absorb(lines[i-2])
 			}
 		}
 		line.Level = page.Total
-		if !idle && (c.Intent.Has(shell.NamesTests) || strings.Contains(text, "coverage:")) {
+		if !idle && (c.Intent.Has(intent.NamesTests) || strings.Contains(text, "coverage:")) {
 			keepsAny = true
 			continue
 		}
@@ -51,7 +51,7 @@ func goPackages(lines []*page.Line, c *Context) {
 
 // groupGoPackages writes "ok example.com/app/{a 0.1s, b 0.2s}", with one line for each kind of result.
 func groupGoPackages(lines []*page.Line, c *Context) {
-	if c.Intent.Has(shell.Searches) {
+	if c.Intent.Has(intent.Searches) {
 		return
 	}
 	passed := func(line *page.Line) bool { return strs.HasPrefix(page.Untagged(line.Text), "ok  \t", "?   \t") }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // goTests works out which test printed each line of go test's output. What a
@@ -18,7 +18,7 @@ func goTests(lines []*page.Line, c *Context) {
 	}
 	c.TestRun, c.goRun = true, true
 	results := goResults(lines)
-	quiet := c.mayDrop() && c.Leniency == 0 && !c.Intent.Has(shell.NamesTests) && len(results) > 10
+	quiet := c.mayDrop() && c.Leniency == 0 && !c.Intent.Has(intent.NamesTests) && len(results) > 10
 	var implied []*page.Line
 	owner, parallel := "", false
 	for i, line := range lines {
@@ -52,7 +52,7 @@ func goTests(lines []*page.Line, c *Context) {
 			}
 		}
 	}
-	if len(implied) > 2 && !c.Intent.Has(shell.Searches) {
+	if len(implied) > 2 && !c.Intent.Has(intent.Searches) {
 		implied[0].Text = "[" + strs.Count(len(implied), `"=== RUN" line`) + " merged into the results]"
 		implied[0].Absorb(implied[1:]...)
 	}
@@ -78,7 +78,7 @@ func goResults(lines []*page.Line) map[string]string {
 
 // goPasses lists on one line the passing tests that are still shown and took equally long.
 func goPasses(lines []*page.Line, c *Context) {
-	if c.Intent.Has(shell.Searches) {
+	if c.Intent.Has(intent.Searches) {
 		return
 	}
 	isPass := func(line *page.Line) bool {

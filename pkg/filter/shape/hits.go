@@ -4,13 +4,13 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // hits names each file once, above its hits, as ripgrep does on a terminal.
 func hits(lines []*page.Line, c *Context) {
-	if !c.Intent.Has(shell.Searches) {
+	if !c.Intent.Has(intent.Searches) {
 		return
 	}
 	files := make(map[string]bool)
@@ -52,7 +52,7 @@ func hits(lines []*page.Line, c *Context) {
 				line.Text = " " + line.Text // Without a number, only indentation tells where the file's hits end.
 			}
 		}
-		if c.Intent.Has(shell.Numbers) {
+		if c.Intent.Has(intent.Numbers) {
 			joinSameHits(run)
 		}
 	}

@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/jsontree"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // jsonDocuments writes each JSON document on one line, without an API's
 // boilerplate, and with its long arrays sampled.
 func jsonDocuments(lines []*page.Line, c *Context) {
 	// The layout of a file is what the agent will match when it edits, and that of a test's values may be the failure.
-	if c.Intent.Has(shell.Reads|shell.Searches) && !c.Overflows || c.TestRun {
+	if c.Intent.Has(intent.Reads|intent.Searches) && !c.Overflows || c.TestRun {
 		return
 	}
 	if !slices.ContainsFunc(lines, opensDocument) {
@@ -57,7 +57,7 @@ func parseDocuments(text string) (documents []jsontree.Node, size int, ok bool) 
 
 func compact(lines []*page.Line, documents []jsontree.Node, size int, c *Context) {
 	t := trimmer{longestArray: c.scaled(30), samples: c.scaled(3), keepsLinks: c.Leniency > 1}
-	if !c.Overflows && c.Intent.Has(shell.Lists|shell.Bounded) {
+	if !c.Overflows && c.Intent.Has(intent.Lists|intent.Bounded) {
 		t.longestArray = size // The agent chose how many items it wants.
 	}
 	if c.Overflows && size > roomyDocument {

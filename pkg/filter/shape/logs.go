@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 const similar page.Reason = "like earlier ones"
@@ -19,9 +19,9 @@ func logs(lines []*page.Line, c *Context) {
 	if c.goRun {
 		fewest = c.scaled(3)
 	}
-	wholeLog := c.Intent.Has(shell.ReadsLog) && len(lines) > c.Threshold && !c.TestRun
+	wholeLog := c.Intent.Has(intent.ReadsLog) && len(lines) > c.Threshold && !c.TestRun
 	// What tests print is a log too, up to the first failure, whose report may have any form.
-	chatter, failed := c.TestRun && !c.Intent.Has(shell.NamesTests), false
+	chatter, failed := c.TestRun && !c.Intent.Has(intent.NamesTests), false
 	var groups groupsOf[uint64]
 	for i, line := range lines[:max(0, len(lines)-lastLines)] {
 		failed = (failed || line.Level == page.Failure) && !isGoTestEvent(line.Text) && !isGoPackageResult(line.Text)

@@ -3,8 +3,8 @@ package shape
 import (
 	"strings"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // longLines clips minified code, encoded data and other lines that no one reads
@@ -17,7 +17,7 @@ func longLines(lines []*page.Line, c *Context) {
 			continue
 		}
 		dense := strings.Count(text, " ") < len(text)/12
-		asked := c.Intent.Has(shell.Bounded) || line.Level != page.Plain
+		asked := c.Intent.Has(intent.Bounded) || line.Level != page.Plain
 		if dense && (c.Overflows || !asked) {
 			line.Abridge(page.Clip(text, longest, c.Needles))
 		}

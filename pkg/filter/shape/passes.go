@@ -4,15 +4,15 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 const passing page.Reason = "passing tests"
 
 // findTestRun tells a test runner's ticks from those of any other program.
 func findTestRun(lines []*page.Line, c *Context) {
-	c.TestRun = c.TestRun || c.Intent.Has(shell.Tests)
+	c.TestRun = c.TestRun || c.Intent.Has(intent.Tests)
 	for i := 0; i < len(lines) && !c.TestRun; i++ {
 		text := page.Untagged(lines[i].Text)
 		c.TestRun = lines[i].Level >= page.Total && len(text) < 200 && strs.Contains(text, " assertions,", " passed", " passing", " examples,", " tests,", "Tests run: ", "Passed: ") ||
@@ -34,7 +34,7 @@ func passes(lines []*page.Line, c *Context) {
 		}
 	}
 	// Tests that the agent named are what it wants to see, unless they are too many to read.
-	if len(passed) <= c.scaled(2) || c.Intent.Has(shell.NamesTests) && len(passed) <= c.scaled(c.Threshold) {
+	if len(passed) <= c.scaled(2) || c.Intent.Has(intent.NamesTests) && len(passed) <= c.scaled(c.Threshold) {
 		return
 	}
 	for _, i := range passed {

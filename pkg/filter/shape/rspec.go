@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // rspecExamples omits the passing examples of RSpec's documentation format,
@@ -15,7 +15,7 @@ func rspecExamples(lines []*page.Line, c *Context) {
 	finished := slices.IndexFunc(lines, func(line *page.Line) bool {
 		return strings.HasPrefix(line.Text, "Finished in ") && strings.HasSuffix(line.Text, " to load)")
 	})
-	if finished < 0 || c.Intent.Has(shell.NamesTests) {
+	if finished < 0 || c.Intent.Has(intent.NamesTests) {
 		return
 	}
 	for i, line := range lines[:finished] {

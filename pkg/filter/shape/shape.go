@@ -6,8 +6,8 @@ package shape
 import (
 	"slices"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 const (
@@ -70,7 +70,7 @@ type Shape struct {
 
 // Apply runs the rule on each section between verbatim lines. It returns the lines that are still visible.
 func (s Shape) Apply(lines []*page.Line, c *Context) []*page.Line {
-	if s.drops && !c.mayDrop() || c.Intent.Has(shell.Reads) && !s.forReads || s.layout && c.reportsFailedTest(lines) {
+	if s.drops && !c.mayDrop() || c.Intent.Has(intent.Reads) && !s.forReads || s.layout && c.reportsFailedTest(lines) {
 		return lines
 	}
 	for section := range page.Runs(lines, func(line *page.Line) bool { return !line.Verbatim }) {
@@ -81,7 +81,7 @@ func (s Shape) Apply(lines []*page.Line, c *Context) []*page.Line {
 
 // Context is what shapes know besides the text.
 type Context struct {
-	Intent shell.Intent
+	Intent intent.Set
 	// Needles are words that the command searched for.
 	Needles             []string
 	Threshold, Leniency int
@@ -102,7 +102,7 @@ func (c *Context) mayDrop() bool {
 	return !c.Lossless && (c.Overflows || !c.selected())
 }
 
-func (c *Context) selected() bool { return c.Intent.Has(shell.Searches | shell.Selects) }
+func (c *Context) selected() bool { return c.Intent.Has(intent.Searches | intent.Selects) }
 
 func (c *Context) reportsFailedTest(lines []*page.Line) bool {
 	return c.TestRun && slices.ContainsFunc(lines, isFailure)

@@ -3,15 +3,15 @@ package shape
 import (
 	"strings"
 
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // tables takes the padding out of cells. Columns that only spaces separate
 // become tabs, and only where every row fills every one.
 func tables(lines []*page.Line, c *Context) {
 	const fewestRows = 5
-	if c.Intent.Has(shell.Quotes | shell.Selects) {
+	if c.Intent.Has(intent.Quotes | intent.Selects) {
 		return
 	}
 	neighbours(lines, layoutOf, func(layout string, rows []*page.Line) {

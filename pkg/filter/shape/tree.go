@@ -5,13 +5,13 @@ import (
 	"unicode/utf8"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
-	"hookctl/pkg/shell"
 )
 
 // tree omits the deepest levels of a drawn tree that would otherwise be cut to head and tail.
 func tree(lines []*page.Line, c *Context) {
-	if !c.Overflows && c.Intent.Has(shell.Lists|shell.Bounded) {
+	if !c.Overflows && c.Intent.Has(intent.Lists|intent.Bounded) {
 		return
 	}
 	for run := range page.Runs(lines, func(line *page.Line) bool { return branchColumn(line.Text) >= 0 }) {

@@ -1,0 +1,44 @@
+// Package intent describes what the agent asked for when it ran a command. The
+// filter keeps whatever was asked for, and needs no parser of its own to know it.
+package intent
+
+// Intent is what one call asks for. The zero value says nothing about the call,
+// and the filter then goes by the text alone.
+type Intent struct {
+	Set
+	// Patterns are what the call searches for.
+	Patterns []string
+}
+
+// Set holds the kinds of request. A compound command has those of all its parts that print.
+type Set uint32
+
+const (
+	// Reads prints a file or a document. A command that does not parse might, too.
+	Reads Set = 1 << iota
+	// ReadsLog prints a log.
+	ReadsLog
+	// ReadsSaved prints output that the filter or the client saved earlier.
+	ReadsSaved
+	// Searches prints the hits of a pattern.
+	Searches
+	// Quotes prints hits that are lines of files, whose spacing counts.
+	Quotes
+	// Numbers puts a line number before each hit.
+	Numbers
+	// Selects prints fields that the command names.
+	Selects
+	// Lists prints names or rows, each of which may be the one that is wanted.
+	Lists
+	// Bounded output has a length that the agent chose.
+	Bounded
+	// Tests runs a test suite.
+	Tests
+	// NamesTests runs tests that it picks by name.
+	NamesTests
+	// Filtered output has been through hookctl.
+	Filtered
+)
+
+// Has reports whether any of the given requests is in the set.
+func (s Set) Has(others Set) bool { return s&others != 0 }
