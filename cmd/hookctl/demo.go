@@ -12,6 +12,7 @@ import (
 	"hookctl/fixtures"
 	"hookctl/internal/sample"
 	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/memory"
 )
@@ -43,7 +44,7 @@ type demoReply struct {
 }
 
 func demoCall(stage sample.Stage, handle hook.Handler, event string) (demoReply, error) {
-	var reply hook.Reply[demoReply]
+	var reply protocol.Reply[demoReply]
 	text, err := stage.Call(handle, event)
 	if err == nil && len(text) > 0 {
 		err = json.Unmarshal(text, &reply)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/output"
@@ -39,7 +40,7 @@ func filterStdin(c *cli.Context, paths config.Paths) error {
 		Command:  c.String("command"),
 		ExitCode: c.Int("exit-code"),
 		Output:   input,
-		Window:   filter.ClaudeWindow(c.Int("exit-code")),
+		Window:   window.Default(c.Int("exit-code")),
 		Project:  project,
 		Store:    recovery.Temp(),
 		Explain:  c.Bool("explain"),

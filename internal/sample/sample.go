@@ -10,6 +10,7 @@ import (
 
 	"hookctl/fixtures"
 	"hookctl/internal/private"
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 )
@@ -63,7 +64,7 @@ type (
 		Copilot string `json:"textResultForLlm,omitempty"`
 	}
 	event struct {
-		hook.Event
+		protocol.Event
 		Source   string       `json:"source,omitempty"`
 		Trigger  string       `json:"trigger,omitempty"`
 		Prompt   string       `json:"prompt,omitempty"`
@@ -82,7 +83,7 @@ type (
 // Event is the payload of the event with that name and matcher.
 func (s Stage) Event(name, matcher string) []byte {
 	shell := toolInput{Command: fixtures.DemoCommand}
-	e := event{Event: hook.Event{Name: name, SessionID: Session, TranscriptPath: s.Transcript, Cwd: s.Project}}
+	e := event{Event: protocol.Event{Name: name, SessionID: Session, TranscriptPath: s.Transcript, Cwd: s.Project}}
 	var payload any = &e
 	switch name {
 	case "PreCompact":

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"hookctl/pkg/agent/claude"
-	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/agent/copilot"
 	"hookctl/pkg/agent/gemini"
 	"hookctl/pkg/hook"
@@ -17,8 +16,6 @@ func PostTool(call hook.Call) ([]byte, error) {
 	switch call.Agent {
 	case "":
 		return claude.PostTool(call)
-	case shellprefix.Agent:
-		return nil, shellprefix.Rewrite(call)
 	case "gemini":
 		return gemini.PostTool(call)
 	case "copilot":

@@ -14,10 +14,18 @@ const (
 	footer  = "[full output: " + savedAt + "]"
 )
 
+// clientWindow is the window of a typical client.
+func clientWindow(exitCode int) Window {
+	if exitCode != 0 {
+		return Window{Limit: 10_000, Preview: 10_000}
+	}
+	return Window{Limit: 30_000, Preview: 2_000}
+}
+
 func input(line string, exitCode int, output string) Input {
 	return Input{
 		Intent: shell.Parse(line).Intent, ExitCode: exitCode, Output: output,
-		Options: Defaults(), Window: ClaudeWindow(exitCode), RecoveryPath: savedAt,
+		Options: Defaults(), Window: clientWindow(exitCode), RecoveryPath: savedAt,
 	}
 }
 

@@ -97,14 +97,6 @@ func (w Window) Shown(size int) int {
 	return size
 }
 
-// ClaudeWindow is Claude Code's window with its default settings.
-func ClaudeWindow(exitCode int) Window {
-	if exitCode != 0 {
-		return Window{Limit: 10_000, Preview: 10_000}
-	}
-	return Window{Limit: 30_000, Preview: 2_000}
-}
-
 // Result is what to show in place of the output.
 type Result struct {
 	// Changed is false when the output should be left alone; Text is then empty.

@@ -4,10 +4,8 @@
 package hook
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -18,8 +16,6 @@ import (
 )
 
 const (
-	// MaxEventSize is the size past which an event is passed over.
-	MaxEventSize = 32 << 20
 	// Timeout is what an entry in settings allows a hook. We give up before that,
 	// since the client reports a hook that it had to kill.
 	Timeout = 20 * time.Second
@@ -65,16 +61,6 @@ func Main(name string, handle Handler) {
 	reply, err := guarded(handle, Call{options, input})
 	report(err)
 	send(reply)
-}
-
-func readEvent(stdin io.Reader) ([]byte, error) {
-	event := bytes.NewBuffer(make([]byte, 0, 64<<10))
-	size, err := event.ReadFrom(io.LimitReader(stdin, MaxEventSize+1))
-	if size > MaxEventSize {
-		_, _ = io.Copy(io.Discard, stdin)
-		return nil, fmt.Errorf("passed over an event of more than %d bytes", MaxEventSize)
-	}
-	return bytes.TrimPrefix(event.Bytes(), []byte("\ufeff")), err
 }
 
 func guarded(handle Handler, call Call) (reply []byte, err error) {

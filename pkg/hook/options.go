@@ -17,6 +17,8 @@ const ProbeVariable = "HOOKCTL_PROBE_DIR"
 type Options struct {
 	Paths config.Paths
 	Agent string // empty for Claude Code
+	// Route says which of an agent's ways of calling us this is. It is empty for a hook.
+	Route string
 }
 
 // Args spells the options as ParseOptions reads them.
@@ -24,6 +26,9 @@ func (o Options) Args() []string {
 	args, usual := []string{}, config.DefaultPaths(o.Paths.Home)
 	if o.Agent != "" {
 		args = append(args, "--agent", o.Agent)
+	}
+	if o.Route != "" {
+		args = append(args, "--route", o.Route)
 	}
 	if o.Paths.Config != usual.Config {
 		args = append(args, "--config-dir", o.Paths.Config)
@@ -52,6 +57,8 @@ func (o Options) With(args []string) (Options, error) {
 		switch args[0] {
 		case "--agent":
 			value = &o.Agent
+		case "--route":
+			value = &o.Route
 		case "--config-dir":
 			value = &o.Paths.Config
 		case "--state-dir":
@@ -61,6 +68,9 @@ func (o Options) With(args []string) (Options, error) {
 			return o, fmt.Errorf("bad argument %q", args[0])
 		}
 		*value = args[1]
+	}
+	if o.Agent == "prefix" { // How a prefix script of format 1, which may still be on disk, spells its route.
+		o.Agent, o.Route = "", o.Agent
 	}
 	return o, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
@@ -19,7 +20,7 @@ const flushDelay = 150 * time.Millisecond
 // would become part of the summariser's instructions.
 func PreCompact(call hook.Call) ([]byte, error) {
 	var event struct {
-		hook.Event
+		protocol.Event
 		Instructions string `json:"custom_instructions"`
 	}
 	if err := call.Decode(&event); err != nil || !event.Is("PreCompact") {
@@ -45,7 +46,7 @@ func PreCompact(call hook.Call) ([]byte, error) {
 // again, which may have grown since PreCompact, if that ran at all.
 func SessionStart(call hook.Call) ([]byte, error) {
 	var event struct {
-		hook.Event
+		protocol.Event
 		Source string `json:"source"`
 	}
 	if err := call.Decode(&event); err != nil || !event.Is("SessionStart") || event.Source != "compact" {
@@ -70,14 +71,14 @@ func SessionStart(call hook.Call) ([]byte, error) {
 		m.Preferences = old.preferences
 	}
 	brief := m.Brief(path)
-	reply, badReply := hook.Context("SessionStart", brief)
+	reply, badReply := protocol.Context("SessionStart", brief)
 	return reply, errors.Join(err, badReply, s.traceIfKept("SessionStart", "brief", len(brief)))
 }
 
 // UserPrompt adds the pointer to a person's prompt, once there is a file.
 func UserPrompt(call hook.Call) ([]byte, error) {
 	var event struct {
-		hook.Event
+		protocol.Event
 		Prompt string `json:"prompt"`
 	}
 	if err := call.Decode(&event); err != nil || !event.Is("UserPromptSubmit") {
@@ -91,7 +92,7 @@ func UserPrompt(call hook.Call) ([]byte, error) {
 		return nil, s.file.trace("UserPromptSubmit", "skipped", 0)
 	}
 	pointer := Pointer(s.file.Path())
-	reply, err := hook.Context("UserPromptSubmit", pointer)
+	reply, err := protocol.Context("UserPromptSubmit", pointer)
 	return reply, errors.Join(err, s.file.trace("UserPromptSubmit", "pointer", len(pointer)))
 }
 
@@ -103,7 +104,7 @@ type session struct {
 }
 
 // sessionOf returns nil for an event that names no conversation or no project.
-func sessionOf(event hook.Event) (*session, error) {
+func sessionOf(event protocol.Event) (*session, error) {
 	if event.SessionID == "" || !filepath.IsAbs(event.Project()) {
 		return nil, nil
 	}

@@ -14,6 +14,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/output"
@@ -120,7 +121,7 @@ func (r Request) job(printed string, exitCode int) output.Job {
 	}
 	job.Project, _ = os.Getwd()
 	if id := recovery.SessionID(); id != "" && len(printed) >= filter.MinSize {
-		job.Window, job.Store, job.ShowPath = filter.ClaudeWindow(exitCode), recovery.ForSession(r.Paths.Claude.Dir, id), r.Paths.Tilde
+		job.Window, job.Store, job.ShowPath = window.Default(exitCode), recovery.ForSession(r.Paths.Claude.Dir, id), r.Paths.Tilde
 	}
 	return job
 }

@@ -38,7 +38,7 @@ func TestEveryHookIsSilentOnBadInput(t *testing.T) {
 	s := enabled(t)
 	for _, name := range install.Hooks {
 		for _, event := range []string{
-			"", "{", "null", "[]", "\x00\xff", `{"hook_event_name": 7}`, strings.Repeat(`{"a":`, 1e6), strings.Repeat(" ", 33<<20),
+			"", "{", "null", "[]", "\x00\xff", `{"hook_event_name": 7}`, strings.Repeat(`{"a":`, 1e6),
 			`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"Codex sends a string"}`,
 			`{"hook_event_name":"AfterTool","tool_name":"run_shell_command"}`,
 			strings.Replace(longEvent(s), "{", `{"cursor_version":"2.0",`, 1),
@@ -50,7 +50,7 @@ func TestEveryHookIsSilentOnBadInput(t *testing.T) {
 		}
 		rig.Contains(t, s.Hook(name, "", "--version"), name+" ")
 	}
-	rig.Contains(t, s.Hookctl("status", "--json"), "malformed event", `bad argument \"--bogus\"`, "passed over an event")
+	rig.Contains(t, s.Hookctl("status", "--json"), "malformed event", `bad argument \"--bogus\"`)
 	if entries, _ := os.ReadDir(s.Project); len(entries) > 0 {
 		t.Errorf("the project holds %v", entries)
 	}

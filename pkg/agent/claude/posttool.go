@@ -9,7 +9,9 @@ import (
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/shellprefix"
+	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
@@ -17,7 +19,7 @@ import (
 )
 
 type claudeEvent struct {
-	hook.Event
+	protocol.Event
 	ToolName  string `json:"tool_name"`
 	ToolInput struct {
 		Command    string `json:"command"`
@@ -36,8 +38,20 @@ type bashResponse struct {
 	PersistedPath    string `json:"persistedOutputPath"`
 }
 
-// PostTool answers the event that follows a tool call.
+// PostTool shortens the result of a tool call, by whichever route it came.
 func PostTool(call hook.Call) ([]byte, error) {
+	switch call.Route {
+	case "":
+		return afterSuccess(call)
+	case shellprefix.Route:
+		return nil, shellprefix.Rewrite(call)
+	default:
+		return nil, fmt.Errorf("unknown route %q", call.Route)
+	}
+}
+
+// afterSuccess answers the PostToolUse event.
+func afterSuccess(call hook.Call) ([]byte, error) {
 	var event claudeEvent
 	if err := call.Decode(&event); err != nil {
 		return nil, err
@@ -108,7 +122,7 @@ func claudeJob(event claudeEvent, response bashResponse) (job output.Job, err er
 		Route:   output.Hook,
 		Command: event.ToolInput.Command,
 		Output:  response.Stdout,
-		Window:  filter.ClaudeWindow(0),
+		Window:  window.Default(0),
 		Project: event.Project(),
 		Store:   recovery.ForConversation(event.TranscriptPath),
 		SavedAt: response.PersistedPath,
@@ -145,5 +159,5 @@ func claudeReply(response json.RawMessage, stdout string) ([]byte, error) {
 		EventName string                     `json:"hookEventName"`
 		Output    map[string]json.RawMessage `json:"updatedToolOutput"`
 	}
-	return hook.Encode(hook.Reply[update]{Output: update{"PostToolUse", fields}})
+	return hook.Encode(protocol.Reply[update]{Output: update{"PostToolUse", fields}})
 }

@@ -25,9 +25,11 @@ const (
 )
 
 type geminiEvent struct {
-	hook.Event
-	ToolName  string `json:"tool_name"`
-	ToolInput struct {
+	Name           string `json:"hook_event_name"`
+	TranscriptPath string `json:"transcript_path"`
+	Cwd            string `json:"cwd"`
+	ToolName       string `json:"tool_name"`
+	ToolInput      struct {
 		Command  string `json:"command"`
 		FilePath string `json:"file_path"`
 	} `json:"tool_input"`
@@ -45,7 +47,7 @@ func PostTool(call hook.Call) ([]byte, error) {
 		return nil, err
 	}
 	var content string
-	if !event.Is("AfterTool") || len(event.ToolResponse.Error) > 0 || !isText(event.ToolResponse.Content, &content) {
+	if event.Name != "AfterTool" || len(event.ToolResponse.Error) > 0 || !isText(event.ToolResponse.Content, &content) {
 		return nil, nil
 	}
 	if event.ToolName == "read_file" {
@@ -53,7 +55,7 @@ func PostTool(call hook.Call) ([]byte, error) {
 		return nil, nil
 	}
 	printed, trailer, exitCode, ok := splitGemini(content)
-	store, readable := geminiStore(event.Event)
+	store, readable := geminiStore(event)
 	if event.ToolName != "run_shell_command" || !ok || !readable {
 		return nil, nil
 	}
@@ -105,7 +107,7 @@ func splitGemini(content string) (printed, trailer string, exitCode int, ok bool
 
 // geminiStore is in the one folder outside the project that read_file may read.
 // Inside the project an ignore file could hide it, and the output would be lost.
-func geminiStore(event hook.Event) (store recovery.Store, readable bool) {
+func geminiStore(event geminiEvent) (store recovery.Store, readable bool) {
 	end := strings.LastIndex(filepath.ToSlash(event.TranscriptPath), "/chats/")
 	if end < 0 {
 		return store, false
@@ -126,15 +128,17 @@ func fitsOneRead(text string) bool {
 }
 
 func geminiReply(path string) ([]byte, error) {
-	var reply hook.Reply[struct {
-		EventName string `json:"hookEventName"`
-		Call      struct {
-			Name string `json:"name"`
-			Args struct {
-				Path string `json:"file_path"`
-			} `json:"args"`
-		} `json:"tailToolCallRequest"`
-	}]
+	var reply struct {
+		Output struct {
+			EventName string `json:"hookEventName"`
+			Call      struct {
+				Name string `json:"name"`
+				Args struct {
+					Path string `json:"file_path"`
+				} `json:"args"`
+			} `json:"tailToolCallRequest"`
+		} `json:"hookSpecificOutput"`
+	}
 	reply.Output.EventName, reply.Output.Call.Name, reply.Output.Call.Args.Path = "AfterTool", "read_file", path
 	return hook.Encode(reply)
 }

@@ -14,6 +14,7 @@ import (
 
 	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/output"
@@ -120,7 +121,7 @@ func (r *Replay) isNew(call transcript.BashCall) bool {
 func (r *Replay) estimate(call transcript.BashCall) ledger.Entry {
 	job := output.Job{
 		Route: output.Hook, Command: call.Command, ExitCode: call.ExitCode, Output: call.Output,
-		Window: filter.ClaudeWindow(call.ExitCode), Store: r.typicalStore(), ShowPath: r.Paths.Tilde,
+		Window: window.Default(call.ExitCode), Store: r.typicalStore(), ShowPath: r.Paths.Tilde,
 	}
 	if call.ExitCode != 0 {
 		job.Route = output.Failure

@@ -41,7 +41,7 @@ func (s Store) newestFirst() []fs.FileInfo {
 	entries, _ := os.ReadDir(s.Dir)
 	var ours []fs.FileInfo
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), Prefix) {
+		if !strings.HasPrefix(entry.Name(), Prefix) || strings.HasPrefix(entry.Name(), MovedPrefix) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {

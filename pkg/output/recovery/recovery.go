@@ -19,6 +19,9 @@ import (
 const (
 	// Prefix starts the name of every file that we save.
 	Prefix = "hk-"
+	// MovedPrefix starts the name of a file with text that a compaction moved out of a
+	// conversation. We never prune those: they go when the client deletes the conversation.
+	MovedPrefix = Prefix + "moved-"
 
 	resultsFolder = "tool-results"
 )

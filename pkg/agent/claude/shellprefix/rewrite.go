@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
@@ -39,7 +40,7 @@ func Rewrite(call hook.Call) error {
 	project, _ := os.Getwd() // The client keeps its shell inside the project.
 	_, err = output.Do(call.Paths, output.Job{
 		Route: output.Failure, Command: command, ExitCode: exitCode, Output: printed,
-		Window: filter.ClaudeWindow(exitCode), Project: project, Store: store, ShowPath: call.Paths.Tilde,
+		Window: window.Default(exitCode), Project: project, Store: store, ShowPath: call.Paths.Tilde,
 		Deliver: func(text string) error { return replaceStart(path, len(printed), text) },
 	})
 	return err

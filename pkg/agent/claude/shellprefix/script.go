@@ -17,14 +17,14 @@ import (
 const (
 	// FileName is the base name of the script.
 	FileName = "hookctl-prefix"
-	// Agent is the dialect in which the script calls posttool.
-	Agent = "prefix"
+	// Route is the hook.Options.Route by which the script calls posttool.
+	Route = "prefix"
 )
 
 // script is a shell script and not one of our binaries, because every Bash call
 // fails if the prefix is missing. It keeps to POSIX.
 const script = `#!%s
-# Claude Code's shell prefix, written by "hookctl install --failures" (format 1).
+# Claude Code's shell prefix, written by "hookctl install --failures" (format 2).
 # Every Bash call fails if this file goes while settings.json still names it.
 
 [ -z "${BASH_VERSION-}" ] || set +p # An exported SHELLOPTS would pass it on.
@@ -58,7 +58,7 @@ exit "$hookctl_status"
 
 // Script is the text of the prefix. It works as well once posttool is gone.
 func Script(posttoolPath string, options hook.Options) []byte {
-	options.Agent = Agent
+	options.Route = Route
 	call := append([]string{posttoolPath}, options.Args()...)
 	for i, word := range call {
 		call[i] = quote(word)

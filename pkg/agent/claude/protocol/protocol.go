@@ -1,11 +1,11 @@
-package hook
+// Package protocol holds what all of Claude Code's hook events and replies share.
+package protocol
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 
-	json "github.com/goccy/go-json"
+	"hookctl/pkg/hook"
 )
 
 // Event holds the fields that all of Claude Code's events share. Each hook
@@ -27,19 +27,6 @@ func (e Event) Is(name string) bool { return e.Name == name && e.CursorVersion =
 // folder follows the agent's cd, so it is only the second choice.
 func (e Event) Project() string { return cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd) }
 
-// Decode reads the call's event into the given struct.
-func (c Call) Decode(event any) error {
-	if err := json.Unmarshal(c.Input, event); err != nil {
-		return fmt.Errorf("malformed event: %w", err)
-	}
-	return nil
-}
-
-// Encode spells a reply.
-func Encode(reply any) ([]byte, error) {
-	return json.MarshalWithOption(reply, json.DisableHTMLEscape())
-}
-
 // Reply is the envelope of an answer to Claude Code.
 type Reply[T any] struct {
 	Output T `json:"hookSpecificOutput"`
@@ -51,5 +38,5 @@ func Context(eventName, text string) ([]byte, error) {
 		EventName string `json:"hookEventName"`
 		Text      string `json:"additionalContext"`
 	}
-	return Encode(Reply[context]{context{eventName, text}})
+	return hook.Encode(Reply[context]{context{eventName, text}})
 }
