@@ -16,6 +16,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/tokens"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output"
 	"hookctl/pkg/output/discover"
@@ -120,5 +121,5 @@ func printDiscovery(w io.Writer, report discover.Report) {
 	for _, call := range report.Largest {
 		fmt.Fprintf(w, "%7s  %s\n", grouped(call.Tokens), call.Command)
 	}
-	fmt.Fprintf(w, "\nA token is taken as %d bytes. A replay cannot tell how often the agent would have read\nthe full output; `hookctl stats` counts that.\n", ledger.BytesPerToken)
+	fmt.Fprintf(w, "\nA token is taken as %d bytes. A replay cannot tell how often the agent would have read\nthe full output; `hookctl stats` counts that.\n", tokens.BytesPerToken)
 }

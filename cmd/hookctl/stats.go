@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/tokens"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output"
 	"hookctl/pkg/output/ledger"
@@ -121,7 +122,7 @@ func printSavings(w io.Writer, report statsReport) {
 	printChart(w, "Day", lastDays(report.Days))
 	printChart(w, "Program", bestAndWorst(report.Programs))
 	printChart(w, "Route", report.Routes)
-	fmt.Fprintf(w, "\nA token is taken as %d bytes, counted against what the client would have shown.\n", ledger.BytesPerToken)
+	fmt.Fprintf(w, "\nA token is taken as %d bytes, counted against what the client would have shown.\n", tokens.BytesPerToken)
 	if len(report.Days) > shownDays || len(report.Programs) > shownPrograms {
 		fmt.Fprintln(w, "--json lists every day and program.")
 	}

@@ -10,6 +10,12 @@ import (
 // Costs are added up in fifths of a token, to stay in whole numbers.
 const whole = 5
 
+// BytesPerToken is the average for command output, code and prose together.
+const BytesPerToken = 4
+
+// OfBytes estimates the tokens of a text of which only the size is known.
+func OfBytes[N int | int64](size N) N { return size / BytesPerToken }
+
 // Count estimates the tokens of a text. Bytes mislead: padding is nearly free,
 // while an id costs a token for every two bytes.
 func Count(text string) int {

@@ -2,44 +2,58 @@ package output
 
 import (
 	"path/filepath"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/recovery"
 	"hookctl/pkg/shell"
 )
 
+// MovedPrefix starts the name of each file to which a compaction moves text.
+const MovedPrefix = recovery.Prefix + "moved-"
+
 // CountRead charges size bytes, which an agent has read from the file at path,
-// to the call whose footer named that file. Any other file is ignored.
-func CountRead(paths config.Paths, path string, size int) {
+// to the call or the compaction that put them there. Any other file is ignored.
+func CountRead(paths config.Paths, reader ledger.Origin, path string, size int) {
 	if paths.State != "" {
-		countRead(ledger.In(paths.State), path, size)
+		countRead(ledger.In(paths.State), reader, path, size)
 	}
 }
 
 // record adds a call to the ledger. A failure to do so has no reader: the error
 // log is in the same folder, and a warning would cost the agent tokens.
-func record(book ledger.Ledger, job Job, line shell.Line, entry ledger.Entry) {
-	isRead := false
+func (j Job) record(book ledger.Ledger, line shell.Line, result filter.Result, recoveryPath string) {
+	entry, isRead := j.entry(line, result, recoveryPath), false
 	for _, path := range line.RecoveryFiles {
-		if countRead(book, path, entry.Sent) {
+		if countRead(book, entry.Origin, path, entry.Sent) {
 			isRead, entry.Sent = true, 0
 		}
 	}
-	if !isRead && job.filterable() {
-		_ = book.Append(entry)
+	if isRead || !j.filterable() {
+		return
 	}
+	if result.Dropped {
+		entry.Shown = j.saveShown(result.Text, recoveryPath)
+	}
+	_ = book.Append(entry)
 }
 
-func countRead(book ledger.Ledger, path string, size int) (ours bool) {
+func countRead(book ledger.Ledger, reader ledger.Origin, path string, size int) (ours bool) {
 	name := ledger.Name(filepath.Base(path))
+	read := ledger.Entry{Time: time.Now(), Kind: ledger.Moved, Sent: size, File: name, Origin: reader}
+	if strings.HasPrefix(name, MovedPrefix) {
+		_ = book.Append(read)
+		return true
+	}
 	for last := range book.Recent(name) {
 		if last.File != name {
 			continue
 		}
-		read := ledger.Entry{Time: time.Now(), Route: last.Route, Kind: ledger.Reread, Program: last.Program, Sent: size, File: name}
+		read.Route, read.Program, read.Kind = last.Route, last.Program, ledger.Reread
 		if last.Kind == ledger.Cut {
 			read.Kind = ledger.Read
 		}
@@ -53,6 +67,7 @@ func (j Job) entry(line shell.Line, result filter.Result, recoveryPath string) l
 	entry := ledger.Entry{
 		Time: time.Now(), Route: string(j.Route), Kind: ledger.Left, ExitCode: j.ExitCode, Program: line.Name,
 		Raw: len(j.Output), Baseline: shown(j.Window, j.Output),
+		Origin: ledger.Origin{Project: j.Project, Session: j.Session},
 	}
 	entry.Sent = entry.Baseline
 	if result.Changed {

@@ -42,6 +42,7 @@ type Job struct {
 	Output   string
 	Window   filter.Window
 	Project  string
+	Session  string
 	// Store receives the full output, unless the client has it at SavedAt already.
 	Store   recovery.Store
 	SavedAt string
@@ -80,7 +81,7 @@ func Do(paths config.Paths, job Job) (filter.Result, error) {
 		result = filter.Result{}
 	}
 	if recorded {
-		record(ledger.In(paths.State), job, line, job.entry(line, result, path))
+		job.record(ledger.In(paths.State), line, result, path)
 	}
 	if errors.Is(err, ErrDeclined) {
 		err = nil

@@ -117,7 +117,7 @@ func (r Request) job(printed string, exitCode int) output.Job {
 	}
 	job := output.Job{
 		Route: output.Run, Command: strings.Join(words, " "), ExitCode: exitCode, Output: printed,
-		Store: recovery.Temp(), Flags: r.Flags,
+		Store: recovery.Temp(), Flags: r.Flags, Session: recovery.SessionID(),
 	}
 	job.Project, _ = os.Getwd()
 	if id := recovery.SessionID(); id != "" && len(printed) >= filter.MinSize {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"hookctl/internal/rig"
+	"hookctl/internal/tokens"
 	"hookctl/pkg/output/discover"
-	"hookctl/pkg/output/ledger"
 )
 
 func discoverCall(command, result string) string {
@@ -68,7 +68,7 @@ func TestDiscoverCountsASavedOutputAgainstItsPreview(t *testing.T) {
 	saved, transcript := filepath.Join(s.Root, "b1.txt"), filepath.Join(s.Root, "t.jsonl")
 	preview := "<persisted-output>\nFull output saved to: " + saved + "\n" + counting(520)
 	s.Write(transcript, discoverCall("seq 1 90000", preview))
-	baseline := int64(len(preview) / ledger.BytesPerToken)
+	baseline := int64(len(preview) / tokens.BytesPerToken)
 	if total := discoverReport(s, transcript).Total; total.Baseline != baseline || total.Saved != 0 {
 		t.Errorf("with the file gone, got %+v", total)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hookctl/internal/rig"
+	"hookctl/internal/tokens"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output"
 	"hookctl/pkg/output/ledger"
@@ -71,13 +72,13 @@ func TestStatsChargeReadsAgainstTheSaving(t *testing.T) {
 	statsBash(s, "cat hk-1.txt", "not ours")
 
 	total := statsOf(s).Total
-	tokens := func(size int) int64 { return int64(size / ledger.BytesPerToken) }
-	if total.Calls != 1 || total.RecoveryRate != 1 || total.Baseline != tokens(len(output)) || total.Sent != tokens(len(filtered)) ||
-		total.ReadBack != tokens(len(output)+4) || total.Saved >= 0 {
+	estimate := func(size int) int64 { return int64(tokens.OfBytes(size)) }
+	if total.Calls != 1 || total.RecoveryRate != 1 || total.Baseline != estimate(len(output)) || total.Sent != estimate(len(filtered)) ||
+		total.ReadBack != estimate(len(output)+4) || total.Saved >= 0 {
 		t.Errorf("got %+v", total)
 	}
 	rig.Contains(t, s.Hookctl("stats"), "Estimated tokens", "after 1 of 1 cut (100%)", "  -----")
-	rig.Lacks(t, s.Read(statsLedger(s).Path()), "s3cret", "hunter2", s.Home)
+	rig.Lacks(t, s.Read(statsLedger(s).Path()), "s3cret", "hunter2")
 }
 
 func TestStatsCountAgainstWhatTheClientShows(t *testing.T) {

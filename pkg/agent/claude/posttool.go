@@ -15,6 +15,7 @@ import (
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/output/recovery"
 )
 
@@ -87,7 +88,8 @@ func claudeRead(call hook.Call, event claudeEvent) error {
 	if err := event.decodeResponse(&response); err != nil {
 		return err
 	}
-	output.CountRead(call.Paths, event.ToolInput.FilePath, len(response.File.Content))
+	reader := ledger.Origin{Project: event.Project(), Session: event.SessionID}
+	output.CountRead(call.Paths, reader, event.ToolInput.FilePath, len(response.File.Content))
 	return nil
 }
 
@@ -124,6 +126,7 @@ func claudeJob(event claudeEvent, response bashResponse) (job output.Job, err er
 		Output:  response.Stdout,
 		Window:  window.Default(0),
 		Project: event.Project(),
+		Session: event.SessionID,
 		Store:   recovery.ForConversation(event.TranscriptPath),
 		SavedAt: response.PersistedPath,
 	}

@@ -14,6 +14,7 @@ import (
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/output/recovery"
 )
 
@@ -43,7 +44,7 @@ func PostTool(call hook.Call) ([]byte, error) {
 		return nil, fmt.Errorf("malformed toolArgs: %w", err)
 	}
 	if event.ToolName == "view" {
-		output.CountRead(call.Paths, args.Path, len(event.Result.Text))
+		output.CountRead(call.Paths, ledger.Origin{Project: event.Cwd}, args.Path, len(event.Result.Text))
 		return nil, nil
 	}
 	printed, trailer, exitCode, finished := splitCopilot(event.Result.Text)

@@ -12,6 +12,7 @@ import (
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/output/recovery"
 )
 
@@ -51,7 +52,7 @@ func PostTool(call hook.Call) ([]byte, error) {
 		return nil, nil
 	}
 	if event.ToolName == "read_file" {
-		output.CountRead(call.Paths, event.ToolInput.FilePath, len(content))
+		output.CountRead(call.Paths, ledger.Origin{Project: event.Cwd}, event.ToolInput.FilePath, len(content))
 		return nil, nil
 	}
 	printed, trailer, exitCode, ok := splitGemini(content)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"hookctl/internal/private"
+	"hookctl/internal/tokens"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
@@ -149,7 +150,7 @@ func (r *Replay) typicalStore() recovery.Store {
 }
 
 func (r *Replay) count(command string, entry ledger.Entry) {
-	call := Call{ledger.Name(strings.Join(strings.Fields(command[:min(len(command), 400)]), " ")), entry.Sent / ledger.BytesPerToken}
+	call := Call{ledger.Name(strings.Join(strings.Fields(command[:min(len(command), 400)]), " ")), tokens.OfBytes(entry.Sent)}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.tally.Add(entry)

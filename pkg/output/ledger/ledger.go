@@ -1,5 +1,5 @@
-// Package ledger is the append-only record of what the filter saved and what
-// reading its recovery files cost. It holds no arguments and no output.
+// Package ledger is the append-only record of what the filter and compaction
+// saved, and of what reading it back cost. It holds no arguments and no output.
 package ledger
 
 import (
@@ -16,18 +16,21 @@ import (
 )
 
 const (
-	// HalfSize bounds each of the ledger's two files: some 70,000 lines.
-	HalfSize = 4 << 20
-	// recentSize is the most that a hook ever reads: some 2,000 lines.
+	// HalfSize bounds each of the ledger's two files: some 60,000 lines.
+	HalfSize = 8 << 20
+	// recentSize is the most that a hook ever reads: some 1,000 lines.
 	recentSize = 128 << 10
 )
 
 // Ledger is the record in one state folder.
-type Ledger struct{ log private.Log }
+type Ledger struct{ log, compactions private.Log }
 
 // In is the ledger of a state folder.
 func In(stateDir string) Ledger {
-	return Ledger{private.Log{Path: filepath.Join(stateDir, "ledger.tsv"), Limit: HalfSize}}
+	return Ledger{
+		log:         private.Log{Path: filepath.Join(stateDir, "ledger.tsv"), Limit: HalfSize},
+		compactions: private.Log{Path: filepath.Join(stateDir, "compactions.jsonl"), Limit: compactionsHalfSize},
+	}
 }
 
 // Path is the file that receives new lines.
@@ -70,7 +73,7 @@ func (l Ledger) Recent(name string) iter.Seq[Entry] {
 
 // Reset deletes the ledger.
 func (l Ledger) Reset() error {
-	for _, path := range []string{l.log.Older(), l.log.Path} {
+	for _, path := range []string{l.log.Older(), l.log.Path, l.compactions.Older(), l.compactions.Path} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -9,24 +11,82 @@ import (
 )
 
 func sample(program string) Entry {
-	return Entry{Time: time.Unix(1_800_000_000, 0), Route: "hook", Kind: Cut, ExitCode: 1, Program: program, Raw: 90_000, Baseline: 2_000, Sent: 800, File: "hk-1.txt"}
+	entry := sampleOfVersionOne
+	entry.Program, entry.Origin, entry.Shown = program, Origin{"/src/shop", "s-1"}, "/r/hk-2.shown"
+	return entry
 }
 
-const sampleLine = "v1\t1800000000\thook\tcut\t1\tgo\t90000\t2000\t800\thk-1.txt\n"
+var sampleOfVersionOne = Entry{
+	Time: time.Unix(1_800_000_000, 0), Route: "hook", Kind: Cut, ExitCode: 1, Program: "go",
+	Raw: 90_000, Baseline: 2_000, Sent: 800, File: "hk-1.txt",
+}
 
-func TestVersionOneStaysReadable(t *testing.T) {
-	text := "v2\ta later format\n" + sampleLine + strings.Replace(sampleLine, "\n", "\r\n", 1) + "\ufeff" + sampleLine
-	if got, want := slices.Collect(entries(text)), slices.Repeat([]Entry{sample("go")}, 3); !slices.Equal(got, want) {
-		t.Errorf("got %+v", got)
+const (
+	lineOfVersionOne = "v1\t1800000000\thook\tcut\t1\tgo\t90000\t2000\t800\thk-1.txt\n"
+	sampleLine       = "v2\t1800000000\thook\tcut\t1\tgo\t90000\t2000\t800\thk-1.txt\t/src/shop\ts-1\t/r/hk-2.shown\n"
+)
+
+var samples = map[string]Entry{lineOfVersionOne: sampleOfVersionOne, sampleLine: sample("go")}
+
+func TestEachVersionIsReadAsPeopleSaveIt(t *testing.T) {
+	for line, want := range samples {
+		text := "v3\ta later format\n" + line + strings.Replace(line, "\n", "\r\n", 1) + "\ufeff" + line
+		if got := slices.Collect(entries(text)); !slices.Equal(got, []Entry{want, want, want}) {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+// The file in testdata was written by the hooks of the first release.
+func TestALedgerOfVersionOneOpensWholeAndGrows(t *testing.T) {
+	old, err := os.ReadFile("testdata/v1.tsv")
+	book := In(t.TempDir())
+	if err = errors.Join(err, os.WriteFile(book.Path(), old, 0o600), book.Append(sample("go"))); err != nil {
+		t.Fatal(err)
+	}
+	all, _ := book.All()
+	var got []string
+	for entry := range all {
+		got = append(got, fmt.Sprint(entry.Kind, " ", entry.Program, " ", entry.Baseline, " ", entry.Session))
+	}
+	want := []string{"cut seq 1891 ", "read seq 0 ", "reread seq 0 ", "left cat 291 ", "cut go 2000 s-1"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 
 func TestATornLineCostsOnlyItself(t *testing.T) {
-	for length := range len(sampleLine) - 1 {
-		torn := sampleLine[:length]
-		if got := slices.Collect(entries(torn + sampleLine + torn)); !slices.Equal(got, []Entry{sample("go")}) {
-			t.Errorf("torn at %d: got %+v", length, got)
+	for broken := range samples {
+		for whole, want := range samples {
+			for length := range len(broken) - 1 {
+				torn := broken[:length]
+				if got := slices.Collect(entries(torn + whole + torn)); !slices.Equal(got, []Entry{want}) {
+					t.Errorf("after %q: got %+v", torn, got)
+				}
+			}
 		}
+	}
+}
+
+func TestCompactionsComeBackBesideTornLines(t *testing.T) {
+	book := In(t.TempDir())
+	record := Compaction{
+		Time: time.Unix(1_800_000_000, 0).UTC(), Origin: Origin{"/src/" + compactionOpening, "s-1"},
+		Trigger: "auto", Early: true, Before: 150_000, After: 30_000, Took: time.Millisecond, Fallback: "why",
+	}
+	if err := book.AppendCompaction(record); err != nil {
+		t.Fatal(err)
+	}
+	line, _ := book.compactions.Read()
+	for length := range len(line) - 2 {
+		torn := line[:length]
+		if got := slices.Collect(compactions(torn + line + torn)); !slices.Equal(got, []Compaction{record}) {
+			t.Errorf("after %q: got %+v", torn, got)
+		}
+	}
+	err := book.Reset()
+	if left, _ := book.Compactions(); err != nil || len(slices.Collect(left)) > 0 {
+		t.Errorf("a reset left a record: %v", err)
 	}
 }
 
@@ -43,7 +103,8 @@ func TestTheLedgerIsBoundedAndRecentSpansARotation(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := slices.Collect(book.Recent("make-")); !slices.Equal(got, []Entry{sample("make-2"), sample("make-1")}) {
+	newest := []Entry{sample("make-2"), sample("make-1")}
+	if got := slices.Collect(book.Recent("make-")); !slices.Equal(got, newest) {
 		t.Errorf("got %+v", got)
 	}
 	if read := len(slices.Collect(book.Recent(""))) * len(sampleLine); read > recentSize {
@@ -67,7 +128,10 @@ func TestSavingsAreNet(t *testing.T) {
 		tally.Add(entry)
 	}
 	summary := tally.Summary()
-	want := Totals{Calls: 3, Shortened: 2, Cut: 2, Recovered: 1, RecoveryRate: 0.5, Baseline: 2600, Sent: 1350, ReadBack: 200, Saved: 1050, SavedShare: 1050.0 / 2600}
+	want := Totals{
+		Calls: 3, Shortened: 2, Cut: 2, Recovered: 1, RecoveryRate: 0.5,
+		Baseline: 2600, Sent: 1350, ReadBack: 200, Saved: 1050, SavedShare: 1050.0 / 2600,
+	}
 	if summary.Total != want || summary.Programs[0].Saved != 1750 || summary.Programs[1].Saved != -700 {
 		t.Errorf("got %+v", summary)
 	}

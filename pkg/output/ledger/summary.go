@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// BytesPerToken turns sizes into estimated tokens.
-const BytesPerToken = 4
+	"hookctl/internal/tokens"
+)
 
 // Totals sum up some entries. Tokens are estimated, and a saving is negative
 // where the model read more than it would have without us.
@@ -49,7 +48,7 @@ func (t *Totals) add(entry Entry) {
 }
 
 func (t Totals) finish() Totals {
-	t.Baseline, t.Sent, t.ReadBack = t.Baseline/BytesPerToken, t.Sent/BytesPerToken, t.ReadBack/BytesPerToken
+	t.Baseline, t.Sent, t.ReadBack = tokens.OfBytes(t.Baseline), tokens.OfBytes(t.Sent), tokens.OfBytes(t.ReadBack)
 	t.Saved = t.Baseline - t.Sent - t.ReadBack
 	if t.Baseline > 0 {
 		t.SavedShare = float64(t.Saved) / float64(t.Baseline)
@@ -68,6 +67,9 @@ type Tally struct {
 
 // Add counts an entry. Days are those of the local time zone.
 func (t *Tally) Add(entry Entry) {
+	if entry.Kind == Moved {
+		return
+	}
 	t.total.add(entry)
 	t.days.add(entry.Time.Local().Format(time.DateOnly), entry)
 	t.programs.add(cmp.Or(Name(entry.Program), "(unknown)"), entry)

@@ -38,7 +38,7 @@ func Of(program string, entries iter.Seq[ledger.Entry], now time.Time) (signals 
 		switch age := now.Sub(entry.Time); {
 		case calls == recoveryCalls || age > recoveryAge:
 			return signals
-		case entry.Program != program || entry.Kind == ledger.Reread:
+		case entry.Program != program || entry.Kind == ledger.Reread || entry.Kind == ledger.Moved:
 		case entry.Kind == ledger.Read:
 			signals.Recoveries++
 		default:

@@ -41,6 +41,7 @@ func Rewrite(call hook.Call) error {
 	_, err = output.Do(call.Paths, output.Job{
 		Route: output.Failure, Command: command, ExitCode: exitCode, Output: printed,
 		Window: window.Default(exitCode), Project: project, Store: store, ShowPath: call.Paths.Tilde,
+		Session: recovery.SessionID(),
 		Deliver: func(text string) error { return replaceStart(path, len(printed), text) },
 	})
 	return err
