@@ -3,8 +3,23 @@ run:
   tests: true
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam, usestdlibvars]
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - lll
+    - misspell
+    - modernize
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       mode: restricted
   exclusions:

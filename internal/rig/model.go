@@ -9,43 +9,34 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 )
 
-// Step answers one request of the agent with a tool call or with text.
-type Step struct {
-	Tool  string
-	Input any
-	Text  string
-	// Full reports a full context, which makes the client compact.
-	Full bool
-	// Decide, if set, chooses the step once the request is known.
-	Decide func(Request) Step
-}
-
-// Fields are the input of a tool call.
-type Fields map[string]any
-
-// Bash is a step that runs a command.
-func Bash(command string) Step { return Step{Tool: "Bash", Input: Fields{"command": command}} }
-
-// Model is a scripted Messages API on loopback.
+// Model is a scripted Messages API on loopback. A request that the real API would refuse fails the test.
 type Model struct {
 	URL string
 
+	t        testing.TB
 	mu       sync.Mutex
 	steps    []Step
+	all      []Request
 	requests []Request
 }
 
 // NewModel serves the steps in order, and then "done", until the test ends.
 func NewModel(t testing.TB, steps ...Step) *Model {
-	model := &Model{steps: steps}
+	model := &Model{t: t, steps: steps}
 	server := httptest.NewServer(model)
 	t.Cleanup(server.Close)
 	model.URL = server.URL
 	return model
+}
+
+// Script adds steps after those that are still to come.
+func (m *Model) Script(steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.steps = slices.Concat(m.steps, steps)
 }
 
 // Requests are those that took a step: no summaries, titles or token counts.
@@ -53,6 +44,33 @@ func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.requests)
+}
+
+// LastRequest is the newest of Requests.
+func (m *Model) LastRequest() Request {
+	m.t.Helper()
+	requests := m.Requests()
+	if len(requests) == 0 {
+		m.t.Fatal("the model has had no request")
+	}
+	return requests[len(requests)-1]
+}
+
+// AllRequests are all that a user would pay for: summaries and titles too, but no token counts.
+func (m *Model) AllRequests() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.all)
+}
+
+// Summaries counts the requests for a compaction's summary.
+func (m *Model) Summaries() (count int) {
+	for _, request := range m.AllRequests() {
+		if request.IsSummary() {
+			count++
+		}
+	}
+	return count
 }
 
 // Results are what the model read for each tool call, in call order.
@@ -70,9 +88,8 @@ func (m *Model) Results() (texts []string) {
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	request := Request{Header: r.Header}
-	request.Body, _ = io.ReadAll(r.Body)
-	if r.Method != http.MethodPost {
+	body, err := io.ReadAll(r.Body)
+	if err != nil || r.Method != http.MethodPost {
 		return
 	}
 	if strings.Contains(r.URL.Path, "count_tokens") {
@@ -80,59 +97,37 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, `{"input_tokens":100}`)
 		return
 	}
-	if err := json.Unmarshal(request.Body, &request); err != nil {
+	request := Request{Header: r.Header, Body: body}
+	if err = json.Unmarshal(body, &request); err == nil {
+		err = Validate(request.Messages)
+	}
+	if err != nil {
+		m.t.Errorf("the API would refuse this request: %v\n%s", err, outline(request.Messages))
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	stream(w, request.Model, m.next(request))
+	step := m.next(request)
+	if step.Decide != nil {
+		step = step.Decide(request)
+	}
+	step.stream(w, request.Model)
 }
 
 func (m *Model) next(request Request) Step {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.all = append(m.all, request)
 	switch {
 	case request.IsSummary():
 		return Step{Text: "<summary>Work was under way.</summary>"}
 	case len(request.Tools) == 0:
 		return Step{Text: "ok"}
 	}
-	step := Step{Text: "done"}
-	m.mu.Lock()
 	m.requests = append(m.requests, request)
-	if len(m.steps) > 0 {
-		step, m.steps = m.steps[0], m.steps[1:]
+	if len(m.steps) == 0 {
+		return Step{Text: "done"}
 	}
-	m.mu.Unlock()
-	if step.Decide != nil {
-		return step.Decide(request)
-	}
+	step := m.steps[0]
+	m.steps = m.steps[1:]
 	return step
-}
-
-// replies numbers messages across all models, so that ids never collide.
-var replies atomic.Int64
-
-func stream(w http.ResponseWriter, model string, step Step) {
-	id := replies.Add(1)
-	block, delta, stop := Fields{"type": "text", "text": ""}, Fields{"type": "text_delta", "text": step.Text}, "end_turn"
-	if step.Tool != "" {
-		input, _ := json.Marshal(step.Input)
-		block = Fields{"type": "tool_use", "id": fmt.Sprintf("toolu_%04d", id), "name": step.Tool, "input": Fields{}}
-		delta, stop = Fields{"type": "input_json_delta", "partial_json": string(input)}, "tool_use"
-	}
-	usage := Fields{"input_tokens": 100, "output_tokens": 5}
-	if step.Full {
-		usage["input_tokens"] = 990_000
-	}
-	message := Fields{"id": fmt.Sprintf("msg_%04d", id), "type": "message", "role": "assistant", "model": model, "content": []Fields{}, "usage": usage}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range []Fields{
-		{"type": "message_start", "message": message},
-		{"type": "content_block_start", "index": 0, "content_block": block},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": Fields{"stop_reason": stop}, "usage": usage},
-		{"type": "message_stop"},
-	} {
-		data, _ := json.Marshal(event)
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
-	}
 }

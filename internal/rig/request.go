@@ -24,11 +24,19 @@ type Message struct {
 // Content is a list of blocks; the API also spells one text block as a string.
 type Content []Block
 
-// Block is text, a tool call or a tool result.
+// Block is text, thinking, a tool call or a tool result.
 type Block struct {
-	Type, Text string
-	ToolUseID  string `json:"tool_use_id"`
-	Content    Content
+	Type, Text          string
+	Thinking, Signature string
+
+	// ID, Name and Input belong to a tool call.
+	ID, Name string
+	Input    json.RawMessage
+
+	// ToolUseID, Content and IsError belong to a tool result.
+	ToolUseID string `json:"tool_use_id"`
+	Content   Content
+	IsError   bool `json:"is_error"`
 }
 
 // UnmarshalJSON reads both spellings.
