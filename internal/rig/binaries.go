@@ -10,9 +10,9 @@ func (s *Sandbox) CopyBinaries(name string) string {
 	s.T.Helper()
 	dir := filepath.Join(s.Root, name)
 	Must(s.T, os.Mkdir(dir, 0o700))
-	programs, err := os.ReadDir(BinDir)
+	entries, err := os.ReadDir(BinDir)
 	Must(s.T, err)
-	for _, program := range programs {
+	for _, program := range entries {
 		Must(s.T, os.Link(filepath.Join(BinDir, program.Name()), filepath.Join(dir, program.Name())))
 	}
 	return dir

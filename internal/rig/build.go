@@ -3,16 +3,21 @@
 package rig
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"sync"
 	"testing"
 )
 
-// BinDir holds the five binaries while Main runs.
+// BinDir holds the five binaries while Main runs. A test that runs them makes a sandbox or calls WatchSources.
 var BinDir string
+
+const programs = "hookctl/cmd/..."
 
 // Main builds the binaries, runs a package's tests and exits.
 func Main(m *testing.M) {
@@ -21,7 +26,7 @@ func Main(m *testing.M) {
 		BinDir, err = filepath.EvalSymlinks(dir)
 	}
 	if err == nil {
-		err = Build(BinDir, "hookctl/cmd/...")
+		err = Build(BinDir, programs)
 	}
 	code := 1
 	if err == nil {
@@ -35,13 +40,44 @@ func Main(m *testing.M) {
 
 // Build compiles packages into dir, as a release does.
 func Build(dir string, packages ...string) error {
-	build := exec.Command("go", append([]string{"build", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", dir + string(filepath.Separator)}, packages...)...)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, output)
-	}
-	return nil
+	_, err := goTool("build", append([]string{"-ldflags=-s -w", "-o", dir + string(filepath.Separator)}, packages...))
+	return err
 }
+
+func goTool(verb string, args []string) (string, error) {
+	var stderr strings.Builder
+	cmd := exec.Command("go", append([]string{verb, "-tags=urfave_cli_no_docs"}, args...)...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", verb, err, &stderr)
+	}
+	return string(output), nil
+}
+
+// sourceFiles has "go list" print go.mod and each source and embedded file of our own packages.
+const sourceFiles = `{{if and .Module .Module.Main}}{{println .Module.GoMod}}
+{{- range .GoFiles}}{{printf "%s/%s\n" $.Dir .}}{{end}}
+{{- range .EmbedFiles}}{{printf "%s/%s\n" $.Dir .}}{{end}}{{end}}`
+
+// WatchSources makes a cached result of the tests depend on the binaries' sources. New calls it.
+func WatchSources(t testing.TB) {
+	t.Helper()
+	Must(t, watchSources())
+}
+
+// watchSources looks at every file that the binaries are built from. "go test" reuses a result until something
+// that the tests looked at changes, and it cannot see what another process, or TestMain, has read.
+var watchSources = sync.OnceValue(func() error {
+	paths, err := goTool("list", []string{"-deps", "-f", sourceFiles, programs})
+	for path := range strings.Lines(paths) {
+		path = strings.TrimSpace(path)
+		_, fileErr := os.Stat(path)
+		_, folderErr := os.Stat(filepath.Dir(path)) // A folder's time changes when it gains a file.
+		err = errors.Join(err, fileErr, folderErr)
+	}
+	return err
+})
 
 // Bin is the path of one of our binaries.
 func Bin(name string) string {

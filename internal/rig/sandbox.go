@@ -33,6 +33,7 @@ type Result struct {
 // New makes a sandbox that is removed with the test.
 func New(t testing.TB) *Sandbox {
 	t.Helper()
+	WatchSources(t)
 	// Not t.TempDir: its names are too long for the sockets that clients make.
 	root, err := os.MkdirTemp("", "rig")
 	Must(t, err)

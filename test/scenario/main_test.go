@@ -18,6 +18,7 @@ func TestMain(m *testing.M) { rig.Main(m) }
 // TestScripts runs testdata/*.txtar, each in a project of its own with
 // $WORK/home for a home.
 func TestScripts(t *testing.T) {
+	rig.WatchSources(t)
 	fixtures, err := filepath.Abs("../../fixtures")
 	rig.Must(t, err)
 	testscript.Run(t, testscript.Params{
