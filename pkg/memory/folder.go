@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hookctl/internal/private"
+	"hookctl/internal/project"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
 )
@@ -28,15 +29,11 @@ func Find(paths config.Paths, dir, sessionID string) Folder {
 			return In(project)
 		}
 		// The agent may have gone anywhere, but its transcript knows where it began.
-		if project := transcript.StartFolder(paths.Claude.Dir, sessionID); filepath.IsAbs(project) && private.Exists(project) {
+		if project := transcript.StartFolder(transcript.Find(paths.Claude.Dir, sessionID)); filepath.IsAbs(project) && private.Exists(project) {
 			return In(project)
 		}
 	}
-	project, _ := nearest(dir, func(above string) bool {
-		// The .claude in a home folder is the client's own, and marks no project.
-		return above != paths.Home && (private.Exists(filepath.Join(above, ".claude")) || private.Exists(filepath.Join(above, ".git")))
-	})
-	return In(project)
+	return In(project.Root(dir, paths.Home))
 }
 
 // FullID completes the start of a conversation's id. One that starts no known id is taken as it is.

@@ -14,7 +14,7 @@ type Ancestor struct {
 }
 
 // Session is the id of its conversation.
-func (a Ancestor) Session() string { return sessionOf(a.Path) }
+func (a Ancestor) Session() string { return SessionOf(a.Path) }
 
 // Place turns a line of the conversation into one of a file. The ancestor is nil for its own.
 func (c *Conversation) Place(line int) (*Ancestor, int) {

@@ -4,38 +4,166 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"hookctl/internal/private"
+	"hookctl/internal/project"
+	"hookctl/internal/strs"
 )
 
-const extension = ".jsonl"
+const (
+	extension = ".jsonl"
+	// The client cuts a longer name of a project's folder here, and adds a hash.
+	longestFolderName = 200
+)
+
+// Find returns the path of a conversation's transcript in the client's folder, or "".
+func Find(claudeDir, sessionID string) string {
+	if sessionID == "" || filepath.Base(sessionID) != sessionID {
+		return ""
+	}
+	for _, folder := range AllFolders(claudeDir) {
+		if path := filepath.Join(folder, sessionID+extension); private.Exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Expect is Find for a conversation that is running in dir. Its first command can
+// end before the transcript is written, so the path may be where that will be.
+func Expect(claudeDir, sessionID, dir string) string {
+	if path := Find(claudeDir, sessionID); path != "" || filepath.Base(sessionID) != sessionID {
+		return path
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if folder := Folder(claudeDir, dir); private.Exists(folder) {
+			return filepath.Join(folder, sessionID+extension)
+		}
+	}
+	return ""
+}
+
+// Folder is where the client keeps the transcripts of conversations that start in dir.
+func Folder(claudeDir, dir string) string {
+	name := folderName(dir)
+	if len(name) > longestFolderName {
+		for _, folder := range AllFolders(claudeDir) {
+			if strings.HasPrefix(filepath.Base(folder), name[:longestFolderName]) && ProjectOf(folder) == dir {
+				return folder
+			}
+		}
+	}
+	return filepath.Join(claudeDir, "projects", name[:min(len(name), longestFolderName)])
+}
+
+// folderName spells a path as the client does: a hyphen for each UTF-16 unit
+// that is not an ASCII letter or digit.
+func folderName(dir string) string {
+	var name strings.Builder
+	for _, r := range dir {
+		if r < utf8.RuneSelf && isAlphanumeric(byte(r)) {
+			name.WriteRune(r)
+		} else {
+			name.WriteString("--"[:utf16.RuneLen(r)])
+		}
+	}
+	return name.String()
+}
+
+func isAlphanumeric(c byte) bool { return strs.IsLetter(c) || strs.IsDigit(c) }
+
+// AllFolders lists the client's folders of transcripts, one for each project.
+func AllFolders(claudeDir string) (folders []string) {
+	entries, _ := os.ReadDir(filepath.Join(claudeDir, "projects"))
+	for _, entry := range entries {
+		folders = append(folders, filepath.Join(claudeDir, "projects", entry.Name()))
+	}
+	return folders
+}
+
+// RepositoryFolders lists the folders of transcripts that belong to the repository
+// of dir: those of all its worktrees and of their subfolders.
+func RepositoryFolders(claudeDir, dir, home string) []string {
+	repository := project.Repository(dir, home)
+	worktrees := project.Worktrees(repository)
+	return slices.DeleteFunc(AllFolders(claudeDir), func(folder string) bool {
+		// Names alone cannot tell shop/api from shop-api, so a transcript decides where it can.
+		started := ProjectOf(folder)
+		if started == "" {
+			isNamed := func(worktree string) bool { return folderName(worktree) == filepath.Base(folder) }
+			return !slices.ContainsFunc(worktrees, isNamed)
+		}
+		return !slices.Contains(worktrees, started) && project.Repository(started, home) != repository
+	})
+}
+
+// ProjectOf is the folder in which the conversations of a folder of transcripts started, or "".
+func ProjectOf(folder string) (started string) {
+	const mostTries = 8
+	paths := In(folder)
+	for _, path := range paths[:min(len(paths), mostTries)] {
+		// A conversation that moved here started elsewhere, so one that fits the name is preferred.
+		if dir := StartFolder(path); dir != "" && folderName(dir) == filepath.Base(folder) {
+			return dir
+		} else if started == "" {
+			started = dir
+		}
+	}
+	return started
+}
+
+// In lists the transcripts of the main conversations in a folder, in no order.
+func In(folder string) (paths []string) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	for _, name := range names {
+		// Older clients kept their subagents' transcripts here too.
+		if strings.HasSuffix(name, extension) && !strings.HasPrefix(name, "agent-") {
+			paths = append(paths, folder+string(filepath.Separator)+name)
+		}
+	}
+	return paths
+}
+
+// StartFolder is where the conversation of a transcript started, or "".
+func StartFolder(path string) (folder string) {
+	file, _, err := private.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	_ = eachLine(file, func(_ int, line []byte) bool {
+		var rec struct {
+			Cwd string `json:"cwd"`
+		}
+		decode(line, &rec)
+		folder = rec.Cwd
+		return folder == ""
+	})
+	return folder
+}
 
 // OfSubagent is the path of a subagent's transcript, given the main one.
 func OfSubagent(main, agentID string) string {
 	return filepath.Join(strings.TrimSuffix(main, extension), "subagents", "agent-"+agentID+extension)
 }
 
-// StartFolder is where a conversation started, or "" if the client's folder has
-// no transcript of it. The session id must be a plain file name.
-func StartFolder(claudeDir, sessionID string) (folder string) {
-	projects, _ := os.ReadDir(filepath.Join(claudeDir, "projects"))
-	for _, project := range projects {
-		path := filepath.Join(claudeDir, "projects", project.Name(), sessionID+extension)
-		// All projects but one have no such file.
-		_ = eachRecordIn(path, everyLine, func(_ int, rec *record) bool { folder = rec.Cwd; return folder == "" })
-		if folder != "" {
-			break
-		}
-	}
-	return folder
-}
-
 // Sessions lists the conversations in the client's folder whose ids start with a plain name.
 func Sessions(claudeDir, prefix string) (ids []string) {
 	paths, _ := fs.Glob(os.DirFS(claudeDir), "projects/*/"+prefix+"*"+extension)
 	for _, path := range paths {
-		ids = append(ids, sessionOf(path))
+		ids = append(ids, SessionOf(path))
 	}
 	return ids
 }
 
-func sessionOf(path string) string { return strings.TrimSuffix(filepath.Base(path), extension) }
+// SessionOf is the id of the conversation whose transcript is at a path.
+func SessionOf(path string) string { return strings.TrimSuffix(filepath.Base(path), extension) }
