@@ -1,0 +1,56 @@
+// Package mod is the plugin that Claude Code loads from skills/hookctl/. A mod
+// can do what no hook can: replace a compaction, and a failed command's text.
+package mod
+
+import (
+	"bytes"
+	"embed"
+	"io/fs"
+	"strings"
+
+	json "github.com/goccy/go-json"
+)
+
+//go:embed all:plugin
+var plugin embed.FS
+
+const (
+	// Name is that of the plugin, and of its folder.
+	Name = "hookctl"
+	// Manifest names the plugin, and SetupFile holds the Setup.
+	Manifest  = ".claude-plugin/plugin.json"
+	SetupFile = "hooks/setup.ts"
+
+	setupStart = "export const setup: Setup = "
+)
+
+// Setup tells the mod how to start each program: its path and first arguments.
+type Setup struct {
+	Precompact []string `json:"precompact"`
+	Posttool   []string `json:"posttool"`
+	Hookctl    []string `json:"hookctl"`
+	// ShellPrefix is the script that `install --failures` asks for, or empty.
+	ShellPrefix string `json:"shellPrefix"`
+}
+
+// Files are the mod's files, by their slash-separated paths in its folder.
+func Files(setup Setup) map[string][]byte {
+	files := map[string][]byte{}
+	// Reading embedded files and spelling strings as JSON cannot fail.
+	_ = fs.WalkDir(plugin, "plugin", func(path string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			files[strings.TrimPrefix(path, "plugin/")], _ = plugin.ReadFile(path)
+		}
+		return nil
+	})
+	value, _ := json.MarshalIndent(setup, "", "  ")
+	types, _, _ := bytes.Cut(files[SetupFile], []byte(setupStart))
+	files[SetupFile] = []byte(string(types) + setupStart + string(value) + "\n")
+	return files
+}
+
+// ReadSetup reads back the text of a SetupFile that Files made.
+func ReadSetup(text string) (setup Setup, err error) {
+	_, value, _ := strings.Cut(text, setupStart)
+	return setup, json.Unmarshal([]byte(value), &setup)
+}

@@ -1,0 +1,7 @@
+// hookctl's mod only carries events to its programs and their replies back. All judgement is theirs.
+import type { Register } from 'claude-code'
+import { compaction } from './compaction'
+
+export const register: Register = on => {
+  compaction(on)
+}
