@@ -94,7 +94,7 @@ func configVerb() *cli.Command {
 		Usage:       "print the effective settings, and where each comes from",
 		Description: "Examples:\n  hookctl config\n  hookctl config init",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action:      withSite(printConfig),
+		Action:      withInstaller(printConfig),
 		Subcommands: []*cli.Command{{
 			Name:        "init",
 			Usage:       "write a commented config.toml, if there is none",
@@ -110,11 +110,11 @@ type effectiveSetting struct {
 	Source string `json:"source"`
 }
 
-func printConfig(c *cli.Context, site install.Site) error {
-	if state := doctor.LookAtConfig(site); state.Error != "" {
+func printConfig(c *cli.Context, in install.Installer) error {
+	if state := doctor.CheckConfig(in); state.Error != "" {
 		return withHint(errors.New(state.Error), "Until this is mended, "+state.Effect+".")
 	}
-	paths := site.Paths
+	paths := in.Paths
 	file, err := edit.Read(paths.File())
 	if err != nil {
 		return err

@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install"
 )
 
@@ -18,20 +21,20 @@ func installVerb() *cli.Command {
 			"  hookctl install --enable\n  hookctl install --scope local --dry-run\n  hookctl install --agent gemini",
 		Flags: []cli.Flag{
 			switchFlag("enable", "turn the hooks on as well"),
-			&cli.StringFlag{Name: "scope", Value: string(install.User), Usage: "the `SCOPE`: user, project (committed) or local (this checkout)"},
-			&cli.StringFlag{Name: "agent", Value: string(install.Claude), Usage: "the `AGENT`: claude, gemini or copilot"},
+			&cli.StringFlag{Name: "scope", Value: string(setup.User), Usage: "the `SCOPE`: user, project (committed) or local (this checkout)"},
+			&cli.StringFlag{Name: "agent", Value: agent.Default().Name(), Usage: "the `AGENT`: " + strings.Join(agent.Names(), ", ")},
 			switchFlag("failures", "filter failed commands too, through Claude Code's shell prefix"),
 			switchFlag("replace", "remove the hooks of l0-compressor and claude-smart-compact"),
 			switchFlag("copy", "with --scope local: copy the hooks into the project's .claude/hooks/"),
 			switchFlag("print", "print the entries, to add them by hand"),
 			dryRunFlag(),
 		},
-		Action: withSite(installHooks),
+		Action: withInstaller(installHooks),
 	}
 }
 
-func installHooks(c *cli.Context, site install.Site) error {
-	targets, err := site.Select(install.Agent(c.String("agent")), install.Scope(c.String("scope")))
+func installHooks(c *cli.Context, in install.Installer) error {
+	targets, err := in.Select(c.String("agent"), setup.Scope(c.String("scope")))
 	if err != nil {
 		return usageError(c, err, false)
 	}
@@ -43,53 +46,53 @@ func installHooks(c *cli.Context, site install.Site) error {
 		if request.Copy || request.Failures {
 			return usageErrorf(c, "--print writes no files, so it cannot go with --copy or --failures")
 		}
-		entries, err := site.Entries(request)
+		entries, err := in.Entries(request)
 		if err == nil {
 			fmt.Fprint(c.App.Writer, entries)
 		}
 		return err
 	}
-	outcomes, err := site.Install(request)
+	outcomes, err := in.Install(request)
 	for _, outcome := range outcomes {
-		reportInstall(c.App.Writer, site, outcome)
+		reportInstall(c.App.Writer, in, outcome)
 	}
-	if err != nil || site.Editor.DryRun {
+	if err != nil || in.Editor.DryRun {
 		return err
 	}
 	if c.Bool("enable") {
-		if err := site.Paths.Enable(); err != nil {
+		if err := in.Paths.Enable(); err != nil {
 			return err
 		}
 	}
-	printNextSteps(c.App.Writer, site, request.Target)
+	printNextSteps(c.App.Writer, in, request.Target)
 	return nil
 }
 
-func reportInstall(w io.Writer, site install.Site, outcome install.Outcome) {
+func reportInstall(w io.Writer, in install.Installer, outcome install.Outcome) {
 	if !outcome.Changed() {
 		fmt.Fprintf(w, "Already installed in %s\n", outcome.Path)
 		return
 	}
-	done := slices.Concat(describeSpecs("added", outcome.Added), describeSpecs("repaired", outcome.Repaired),
-		describeSpecs("removed a surplus", outcome.Removed))
+	done := slices.Concat(describeHooks("added", outcome.Added), describeHooks("repaired", outcome.Repaired),
+		describeHooks("removed a surplus", outcome.Removed))
 	if outcome.PrefixChanged {
 		done = append(done, "set the shell prefix, so that failed commands are filtered too")
 	}
 	for _, peer := range outcome.Replaced {
 		done = append(done, fmt.Sprintf("removed %s's hook on %s", peer.Tool, peer.Entry.Label()))
 	}
-	reportChange(w, site, outcome.Change, done...)
+	reportChange(w, in, outcome.Change, done...)
 }
 
-func printNextSteps(w io.Writer, site install.Site, target install.Target) {
+func printNextSteps(w io.Writer, in install.Installer, target install.Target) {
 	fmt.Fprintln(w)
 	switch target.Scope {
-	case install.Project:
+	case setup.Project:
 		fmt.Fprintln(w, "This file names no path, so the hooks run for those whose client has them on its PATH.")
-	case install.Local:
+	case setup.Local:
 		fmt.Fprintln(w, "This file holds paths of this computer: keep it out of git.")
 	}
-	for _, found := range site.Survey() {
+	for _, found := range in.InspectAll() {
 		if found.Agent == target.Agent && found.Target != target && len(found.Ours) > 0 {
 			fmt.Fprintf(w, "The hooks are registered in %s scope too. `hookctl uninstall --scope %[1]s` leaves one set.\n", found.Scope)
 		}
@@ -97,7 +100,7 @@ func printNextSteps(w io.Writer, site install.Site, target install.Target) {
 			fmt.Fprintf(w, "%s has hooks in %s. `hookctl doctor` tells what that means.\n", found.Peers[0].Tool, found.Path)
 		}
 	}
-	if site.Paths.Enabled() {
+	if in.Paths.Enabled() {
 		fmt.Fprintln(w, "The hooks are on. Next: start a new conversation. `hookctl doctor` checks that all is well.")
 	} else {
 		fmt.Fprintln(w, "The hooks are off. Next: `hookctl enable`.")

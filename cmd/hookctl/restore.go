@@ -21,18 +21,18 @@ func restoreVerb() *cli.Command {
 		Description: "The newest backup is number 1. What it replaces is backed up first.\n\n" +
 			"Examples:\n  hookctl restore\n  hookctl restore 1 --dry-run",
 		Flags:  []cli.Flag{dryRunFlag()},
-		Action: withSite(restore),
+		Action: withInstaller(restore),
 	}
 }
 
-func restore(c *cli.Context, site install.Site) error {
-	backups, err := site.Editor.Backups()
+func restore(c *cli.Context, in install.Installer) error {
+	backups, err := in.Editor.Backups()
 	if err != nil {
 		return err
 	}
 	backups = slices.DeleteFunc(backups, func(b edit.Backup) bool { return !b.Existed() })
 	if !c.Args().Present() {
-		return listBackups(c, site, backups)
+		return listBackups(c, in, backups)
 	}
 	number, err := strconv.Atoi(c.Args().First())
 	if err != nil || number < 1 || number > len(backups) || c.NArg() > 1 {
@@ -43,19 +43,19 @@ func restore(c *cli.Context, site install.Site) error {
 	if err != nil {
 		return err
 	}
-	change, err := site.Editor.Edit(backup.Of, func(edit.Content) (edit.Content, error) { return content, nil })
+	change, err := in.Editor.Edit(backup.Of, func(edit.Content) (edit.Content, error) { return content, nil })
 	switch {
 	case err != nil:
 		return err
 	case change.Changed():
-		reportChange(c.App.Writer, site, change, "restored as it was at "+backup.Time.Local().Format(time.DateTime))
+		reportChange(c.App.Writer, in, change, "restored as it was at "+backup.Time.Local().Format(time.DateTime))
 	default:
 		fmt.Fprintf(c.App.Writer, "%s already equals that backup.\n", backup.Of)
 	}
 	return nil
 }
 
-func listBackups(c *cli.Context, site install.Site, backups []edit.Backup) error {
+func listBackups(c *cli.Context, in install.Installer, backups []edit.Backup) error {
 	if len(backups) == 0 {
 		fmt.Fprintln(c.App.Writer, "There are no backups. One is made before each change to a settings file.")
 		return nil
@@ -63,7 +63,7 @@ func listBackups(c *cli.Context, site install.Site, backups []edit.Backup) error
 	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NUMBER\tMADE\tOF")
 	for i, backup := range backups {
-		fmt.Fprintf(table, "%d\t%s\t%s\n", i+1, backup.Time.Local().Format(time.DateTime), site.Paths.Tilde(backup.Of))
+		fmt.Fprintf(table, "%d\t%s\t%s\n", i+1, backup.Time.Local().Format(time.DateTime), in.Paths.Tilde(backup.Of))
 	}
 	fmt.Fprintln(table, "\n`hookctl restore NUMBER` puts one back; --dry-run shows the difference.")
 	return table.Flush()

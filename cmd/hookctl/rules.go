@@ -55,20 +55,20 @@ func rulesVerb() *cli.Command {
 }
 
 func changeRule(apply func(rulefile.File, edit.Editor) (edit.Change, error), done, unchanged string) cli.ActionFunc {
-	return withSite(func(c *cli.Context, site install.Site) error {
+	return withInstaller(func(c *cli.Context, in install.Installer) error {
 		if c.NArg() != 1 {
 			return usageErrorf(c, "name one agent: %s", c.Command.ArgsUsage)
 		}
-		file, err := rulefile.For(c.Args().First(), site.Project)
+		file, err := rulefile.For(c.Args().First(), in.Project)
 		if err != nil {
 			return err
 		}
-		change, err := apply(file, site.Editor)
+		change, err := apply(file, in.Editor)
 		switch {
 		case err != nil:
 			return err
 		case change.Changed():
-			reportChange(c.App.Writer, site, change, done)
+			reportChange(c.App.Writer, in, change, done)
 		default:
 			fmt.Fprintln(c.App.Writer, unchanged, file.Path)
 		}

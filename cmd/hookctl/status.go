@@ -21,8 +21,8 @@ func statusVerb() *cli.Command {
 		Usage:       "show what is registered, and whether it is on",
 		Description: "Examples:\n  hookctl status\n  hookctl status --json",
 		Flags:       []cli.Flag{jsonFlag()},
-		Action: withSite(func(c *cli.Context, site install.Site) error {
-			status := doctor.Look(site)
+		Action: withInstaller(func(c *cli.Context, in install.Installer) error {
+			status := doctor.ReadStatus(in)
 			if c.Bool("json") {
 				return printJSON(c.App.Writer, status)
 			}

@@ -1,16 +1,15 @@
-// Package sample stages a conversation in a temp folder and spells the events
-// that an agent would send about it, for demo and doctor.
+// Package sample stages a conversation in a temp folder, for demo and doctor.
 package sample
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"hookctl/fixtures"
 	"hookctl/internal/private"
-	"hookctl/pkg/agent/claude/protocol"
+	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 )
@@ -53,61 +52,20 @@ func (s Stage) MemoryFile() string {
 	return filepath.Join(s.Project, ".claude", "compact-memory", Session+".md")
 }
 
-type (
-	toolInput struct {
-		Command  string `json:"command,omitempty"`
-		FilePath string `json:"file_path,omitempty"`
+// Sample is what an agent needs to spell an event about the stage.
+func (s Stage) Sample() setup.Sample {
+	return setup.Sample{
+		Session: Session, Transcript: s.Transcript, Project: s.Project,
+		Command: fixtures.DemoCommand, Output: fixtures.DemoOutput,
 	}
-	toolResponse struct {
-		Stdout  string `json:"stdout,omitempty"`
-		Gemini  string `json:"llmContent,omitempty"`
-		Copilot string `json:"textResultForLlm,omitempty"`
-	}
-	event struct {
-		protocol.Event
-		Source   string       `json:"source,omitempty"`
-		Trigger  string       `json:"trigger,omitempty"`
-		Prompt   string       `json:"prompt,omitempty"`
-		Tool     string       `json:"tool_name,omitempty"`
-		Input    toolInput    `json:"tool_input,omitzero"`
-		Response toolResponse `json:"tool_response,omitzero"`
-	}
-	copilotEvent struct {
-		Cwd    string       `json:"cwd"`
-		Tool   string       `json:"toolName"`
-		Input  toolInput    `json:"toolArgs"`
-		Result toolResponse `json:"toolResult"`
-	}
-)
-
-// Event is the payload of the event with that name and matcher.
-func (s Stage) Event(name, matcher string) []byte {
-	shell := toolInput{Command: fixtures.DemoCommand}
-	e := event{Event: protocol.Event{Name: name, SessionID: Session, TranscriptPath: s.Transcript, Cwd: s.Project}}
-	var payload any = &e
-	switch name {
-	case "PreCompact":
-		e.Trigger = "auto"
-	case "SessionStart":
-		e.Source = "compact"
-	case "UserPromptSubmit":
-		e.Prompt = "Carry on."
-	case "PostToolUse":
-		e.Tool, e.Input, e.Response = "Bash", shell, toolResponse{Stdout: fixtures.DemoOutput}
-		if matcher == "Read" {
-			e.Tool, e.Input, e.Response = matcher, toolInput{FilePath: s.Transcript}, toolResponse{}
-		}
-	case "AfterTool":
-		e.Tool, e.Input = "run_shell_command", shell
-		e.Response.Gemini = fmt.Sprintf("<untrusted_context>\nOutput: %s\nProcess Group PGID: 1\n</untrusted_context>", fixtures.DemoOutput)
-	case "postToolUse":
-		payload = copilotEvent{s.Project, "bash", shell, toolResponse{Copilot: fixtures.DemoOutput + "<shellId: 0 completed with exit code 0>"}}
-	}
-	text, _ := hook.Encode(payload) // plain strings cannot fail
-	return text
 }
 
-// Call runs a hook's handler in this process, on the event with that name.
-func (s Stage) Call(handle hook.Handler, name string) ([]byte, error) {
-	return handle(hook.Call{Options: hook.Options{Paths: s.Paths}, Input: s.Event(name, "")})
+// Call runs a hook's handler in this process, on the default agent's event with that name.
+func (s Stage) Call(handle hook.Handler, event string) ([]byte, error) {
+	description := agent.Default().Setup(setup.Host{Paths: s.Paths, Project: s.Project})
+	input, err := hook.Encode(description.Probe(setup.Hook{Event: event}, s.Sample()).Event)
+	if err != nil {
+		return nil, err
+	}
+	return handle(hook.Call{Options: hook.Options{Paths: s.Paths}, Input: input})
 }

@@ -2,7 +2,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -73,11 +72,6 @@ func userFolders() (Paths, error) {
 		paths.State = filepath.Join(xdg.StateHome, "hookctl")
 	}
 	return paths, nil
-}
-
-// CopilotDir is Copilot CLI's own folder.
-func (p Paths) CopilotDir() string {
-	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(p.Home, ".copilot"))
 }
 
 // Tilde shortens a path below the home folder to start with "~/".

@@ -62,11 +62,13 @@ func BinDir() (string, error) {
 	home := filepath.Dir(self)
 	for _, name := range Hooks {
 		if !private.Exists(Executable(home, name)) {
-			return "", fmt.Errorf("%s is not beside hookctl in %s\n  Install all five programs, for example with `go install ./cmd/...`", name, home)
+			return "", fmt.Errorf("%s is not beside hookctl in %s\n"+
+				"  Install all five programs, for example with `go install ./cmd/...`", name, home)
 		}
 	}
 	for _, dir := range stableDirs(home) {
-		if !slices.ContainsFunc(Hooks, func(name string) bool { return !sameFile(Executable(dir, name), Executable(home, name)) }) {
+		differs := func(name string) bool { return !sameFile(Executable(dir, name), Executable(home, name)) }
+		if !slices.ContainsFunc(Hooks, differs) {
 			return dir, nil
 		}
 	}
@@ -86,21 +88,18 @@ func stableDirs(home string) (dirs []string) {
 	return dirs
 }
 
-func (s Site) copyDir() string { return filepath.Join(s.Project, ".claude", "hooks", "hookctl") }
-
 // copyBinaries puts the hooks into the project, in a folder that git ignores.
-func (s Site) copyBinaries(from string) error {
-	dir := s.copyDir()
-	if err := errors.Join(private.Dir(filepath.Join(s.Project, ".claude")), private.Dir(filepath.Dir(dir))); err != nil {
+func (in Installer) copyBinaries(from, dir string) error {
+	if err := errors.Join(private.Dir(filepath.Dir(filepath.Dir(dir))), private.Dir(filepath.Dir(dir))); err != nil {
 		return err
 	}
-	if err := s.putFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), private.FileMode); err != nil {
+	if err := in.putFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), private.FileMode); err != nil {
 		return err
 	}
 	for _, name := range Hooks {
 		program, err := os.ReadFile(Executable(from, name))
 		if err == nil {
-			err = s.putFile(Executable(dir, name), program, programMode)
+			err = in.putFile(Executable(dir, name), program, programMode)
 		}
 		if err != nil {
 			return err
@@ -112,14 +111,14 @@ func (s Site) copyBinaries(from string) error {
 const programMode = 0o700
 
 // putFile replaces a file of ours, so that a running client never meets half of it.
-func (s Site) putFile(path string, content []byte, mode os.FileMode) error {
-	if s.Editor.DryRun {
+func (in Installer) putFile(path string, content []byte, mode os.FileMode) error {
+	if in.Editor.DryRun {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	unlock, err := s.Editor.Lock()
+	unlock, err := in.Editor.Lock()
 	if err != nil {
 		return err
 	}
@@ -131,9 +130,8 @@ func (s Site) putFile(path string, content []byte, mode os.FileMode) error {
 }
 
 // removeCopies leaves the folders if anything else is in them.
-func (s Site) removeCopies() {
-	dir := s.copyDir()
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || s.Editor.DryRun {
+func (in Installer) removeCopies(dir string) {
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || in.Editor.DryRun {
 		return
 	}
 	for _, name := range Hooks {

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,13 +10,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/install/edit"
 )
 
 // Entry is a hook that a settings file registers, ours or not.
 type Entry struct {
-	Spec
+	setup.Hook
 	// Argv is the program and its arguments.
 	Argv []string `json:"argv"`
 	// Shell is the command line of an entry in shell form.
@@ -29,38 +29,51 @@ type Entry struct {
 	accompanied bool
 }
 
-func entriesOf(doc *edit.Document) (entries []Entry) {
+func (t Target) entriesIn(doc *edit.Document) (entries []Entry) {
 	for _, event := range doc.At("hooks").Texts() {
 		list := doc.At("hooks", event)
 		for i := range list.Len() {
 			item, path := list.At(i), edit.Path{"hooks", event, i}
-			spec := Spec{Event: event, Matcher: item.At("matcher").Text()}
-			if !item.At("hooks").Exists() { // Copilot CLI has no groups.
-				entries = append(entries, readEntry(spec, item, path))
+			h := setup.Hook{Event: event, Matcher: item.At("matcher").Text()}
+			if !item.At("hooks").Exists() { // An entry, and no group of them.
+				entries = append(entries, t.readEntry(h, item, path))
 			}
 			for j := range item.At("hooks").Len() {
-				entries = append(entries, readEntry(spec, item.At("hooks", j), path.To("hooks", j)))
+				entries = append(entries, t.readEntry(h, item.At("hooks", j), path.To("hooks", j)))
 			}
 		}
 	}
 	for i, entry := range entries {
-		entries[i].accompanied = slices.Contains(Hooks, entry.Hook) && slices.ContainsFunc(entries, func(other Entry) bool {
-			return other.Hook != entry.Hook && slices.Contains(Hooks, other.Hook) && filepath.Dir(other.Argv[0]) == filepath.Dir(entry.Argv[0])
-		})
+		entries[i].accompanied = slices.ContainsFunc(entries, entry.isSiblingOf)
 	}
 	return entries
 }
 
-func readEntry(spec Spec, node edit.Node, path edit.Path) Entry {
-	entry := Entry{Spec: spec, path: path, timeout: node.At("timeout").Text()}
-	if command := node.At("command").Text(); node.At("args").Exists() {
+func (t Target) ourEntriesIn(doc *edit.Document) []Entry {
+	return slices.DeleteFunc(t.entriesIn(doc), func(e Entry) bool { return !e.isOurs() })
+}
+
+// isSiblingOf reports whether the entries name two different hooks of ours in one folder.
+func (e Entry) isSiblingOf(other Entry) bool {
+	bothNamedAsOurs := slices.Contains(Hooks, e.Program) && slices.Contains(Hooks, other.Program)
+	return bothNamedAsOurs && e.Program != other.Program && filepath.Dir(e.Argv[0]) == filepath.Dir(other.Argv[0])
+}
+
+// Serves reports whether the entry is the one that a hook asks for.
+func (e Entry) Serves(h setup.Hook) bool {
+	return e.Program == h.Program && e.Event == h.Event && e.Matcher == h.Matcher
+}
+
+func (t Target) readEntry(h setup.Hook, node edit.Node, path edit.Path) Entry {
+	entry := Entry{Hook: h, path: path, timeout: node.At("timeout").Text()}
+	if command := node.At(t.Setup.Settings.CommandKey).Text(); node.At("args").Exists() {
 		entry.Argv = append([]string{command}, node.At("args").Texts()...)
 	} else {
-		entry.Shell = cmp.Or(command, node.At("bash").Text())
-		entry.Argv = plainCall(strings.TrimSuffix(entry.Shell, neverFails))
+		entry.Shell = command
+		entry.Argv = plainCall(strings.TrimSuffix(entry.Shell, setup.NeverFails))
 	}
 	if len(entry.Argv) > 0 {
-		entry.Hook = strings.TrimSuffix(filepath.Base(entry.Argv[0]), ".exe")
+		entry.Program = strings.TrimSuffix(filepath.Base(entry.Argv[0]), ".exe")
 	}
 	return entry
 }
@@ -87,11 +100,10 @@ func (e Entry) Options(defaults hook.Options) (hook.Options, error) {
 	return defaults.With(e.Argv[1:])
 }
 
-// isOurs needs more than the program's name, which someone else's hook may
-// share: the program is our build, or the entry is as install spells it and
-// does not stand alone with a stranger's program behind it.
+// isOurs needs more than the program's name, which someone else's hook may share. Either the program is our build,
+// or the entry has the form that install writes and nothing suggests that a stranger's program is behind it.
 func (e Entry) isOurs() bool {
-	if !slices.Contains(Hooks, e.Hook) {
+	if !slices.Contains(Hooks, e.Program) {
 		return false
 	}
 	options, err := e.Options(hook.Options{})
@@ -99,12 +111,13 @@ func (e Entry) isOurs() bool {
 		return false
 	}
 	spelled := e.Shell == "" && e.timeout == strconv.Itoa(int(hook.Timeout.Seconds()))
-	return options.Agent != "" || spelled && (e.accompanied || !private.Exists(e.Argv[0])) || isOurBuild(e.Argv[0])
+	mayBeStrangers := !e.accompanied && private.Exists(e.Argv[0])
+	return options.Agent != "" || spelled && !mayBeStrangers || isOurBuild(e.Argv[0])
 }
 
 // removeEntries takes out the chosen entries, and whatever that leaves empty.
-func removeEntries(doc, origin *edit.Document, chosen func(Entry) bool) (removed []Entry, err error) {
-	removed = slices.DeleteFunc(entriesOf(doc), func(e Entry) bool { return !chosen(e) })
+func (t Target) removeEntries(doc, origin *edit.Document, chosen func(Entry) bool) ([]Entry, error) {
+	removed := slices.DeleteFunc(t.entriesIn(doc), func(e Entry) bool { return !chosen(e) })
 	// Backwards, so that the paths of the others stay true.
 	for _, entry := range slices.Backward(removed) {
 		path, list := entry.path, entry.path[:2]

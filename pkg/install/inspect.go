@@ -2,13 +2,14 @@ package install
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 
 	"hookctl/pkg/install/edit"
 )
 
-// Found is what one settings file holds.
-type Found struct {
+// Inspection is what a target's settings file holds.
+type Inspection struct {
 	Target
 	// Err tells why the file cannot be read; the other fields are then empty.
 	Err   error
@@ -16,59 +17,65 @@ type Found struct {
 	Peers []Peer
 	// Prefix is the shell prefix, whoever set it.
 	Prefix string
-	// HooksOff is the key that switches all hooks off, and HooksOn says that the
-	// file switches them on again.
+	// HooksOff is the key that switches all hooks off, and HooksOn says that the file switches them on again.
 	HooksOff string
 	HooksOn  bool
-	// Unfit tells why our entries would do harm in this file.
-	Unfit error
+	// Conflict tells why our entries would do harm in this file.
+	Conflict error
 }
 
 // Inspect reads a settings file.
-func (s Site) Inspect(target Target) Found {
+func (in Installer) Inspect(target Target) Inspection {
 	content, err := edit.Read(target.Path)
 	if err != nil {
-		return Found{Target: target, Err: err}
+		return Inspection{Target: target, Err: err}
 	}
 	doc, err := target.parse(content)
 	if err != nil {
-		return Found{Target: target, Err: err}
+		return Inspection{Target: target, Err: err}
 	}
-	found := Found{Target: target, Prefix: doc.At(prefixKey...).Text(), HooksOn: doc.At("disableAllHooks").Text() == "false"}
-	if doc.At("disableAllHooks").Text() == "true" {
-		found.HooksOff = "disableAllHooks"
-	} else if doc.At("hooksConfig", "enabled").Text() == "false" {
-		found.HooksOff = "hooksConfig.enabled"
+	found := Inspection{Target: target, Prefix: target.prefixIn(doc), Conflict: target.conflictIn(doc)}
+	hooksSwitch := target.Setup.Settings.Switch
+	switch doc.At(edit.Keys(hooksSwitch.Key...)...).Text() {
+	case strconv.FormatBool(hooksSwitch.Off):
+		found.HooksOff = strings.Join(hooksSwitch.Key, ".")
+	case strconv.FormatBool(!hooksSwitch.Off):
+		found.HooksOn = true
 	}
-	if target.Agent == Gemini && !allowsReadFile(doc.At("tools")) {
-		found.Unfit = fmt.Errorf("the tools settings in %s take away read_file, through which filtered output reaches the model", target.Path)
-	}
-	for _, entry := range entriesOf(doc) {
+	for _, entry := range target.entriesIn(doc) {
 		if entry.isOurs() {
 			found.Ours = append(found.Ours, entry)
-		} else if peer, ok := s.peerOf(entry); ok {
+		} else if peer, ok := in.peerOf(entry); ok {
 			found.Peers = append(found.Peers, peer)
 		}
 	}
 	return found
 }
 
-func allowsReadFile(tools edit.Node) bool {
-	isRead := func(name string) bool { return name == "read_file" || name == "ReadFileTool" }
-	return !slices.ContainsFunc(tools.At("exclude").Texts(), isRead) &&
-		(!tools.At("core").Exists() || slices.ContainsFunc(tools.At("core").Texts(), isRead))
+func (t Target) conflictIn(doc *edit.Document) error {
+	if t.Setup.Settings.Conflict == nil {
+		return nil
+	}
+	conflict := t.Setup.Settings.Conflict(func(keys ...string) ([]string, bool) {
+		list := doc.At(edit.Keys(keys...)...)
+		return list.Texts(), list.Exists()
+	})
+	if conflict == "" {
+		return nil
+	}
+	return fmt.Errorf("%s: %s", t.Path, conflict)
 }
 
-// Survey reads all the settings files that apply here.
-func (s Site) Survey() (all []Found) {
-	for _, target := range s.Targets() {
-		all = append(all, s.Inspect(target))
+// InspectAll reads all the settings files that apply here.
+func (in Installer) InspectAll() (all []Inspection) {
+	for _, target := range in.Targets {
+		all = append(all, in.Inspect(target))
 	}
 	return all
 }
 
 // Installed reports whether anything of ours is in the file.
-func (f Found) Installed() bool { return len(f.Ours) > 0 || f.HasOurPrefix() }
+func (i Inspection) Installed() bool { return len(i.Ours) > 0 || i.HasOurPrefix() }
 
 // HasOurPrefix reports whether the file routes failed commands through us.
-func (f Found) HasOurPrefix() bool { return isOurPrefix(f.Prefix) }
+func (i Inspection) HasOurPrefix() bool { return i.isOurPrefix(i.Prefix) }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install/edit"
 )
 
@@ -23,8 +24,8 @@ type Request struct {
 // Outcome is what happened to a settings file.
 type Outcome struct {
 	edit.Change
-	Added, Repaired, Removed []Spec
-	Replaced                 []Peer
+	EntryChanges
+	Replaced []Peer
 	// PrefixChanged means that the shell prefix was set or removed.
 	PrefixChanged bool
 }
@@ -32,39 +33,41 @@ type Outcome struct {
 // Check refuses flags that do not go together. Install and Entries expect a request that passes.
 func (r Request) Check() error {
 	switch {
-	case r.Copy && r.Target.Scope != Local:
+	case r.Copy && r.Target.place.Copies == "":
 		return errors.New("--copy needs --scope local, since the copies belong to this computer")
-	case r.Target.Agent != Claude && runtime.GOOS == "windows":
+	case r.Target.Setup.Settings.NeedsShell && runtime.GOOS == "windows":
 		return errors.New("the entries for other agents need a POSIX shell: on Windows use `hookctl rules`")
 	case !r.Failures:
 		return nil
 	case runtime.GOOS == "windows":
-		return errors.New("--failures is not available on Windows, where a script as the shell prefix breaks MCP servers")
-	case r.Target.Agent != Claude:
-		return errors.New("--failures is for Claude Code alone: in other agents failed commands are filtered already")
-	case r.Target.Scope == Project:
-		return errors.New("--failures needs --scope user or local: on a computer that lacks the prefix, every command would fail")
+		return errors.New("--failures is not available on Windows, where a shell prefix breaks MCP servers")
+	case r.Target.Setup.Prefix == nil:
+		return fmt.Errorf("%s needs no --failures: its failed commands are filtered already", r.Target.Setup.Title)
+	case r.Target.Scope == setup.Project:
+		return errors.New("--failures needs --scope user or local, since the prefix belongs to this computer")
 	}
 	return nil
 }
 
 // Install adds the entries that are missing and repairs those that are there.
 // It returns an outcome for each file that it has dealt with.
-func (s Site) Install(r Request) (outcomes []Outcome, err error) {
-	binDir, err := s.prepare(r)
+func (in Installer) Install(r Request) (outcomes []Outcome, err error) {
+	binDir, err := in.prepare(r)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.edit(r.Target, func(doc *edit.Document) (Outcome, error) { return s.register(doc, r, binDir) })
+	outcome, err := in.edit(r.Target, func(doc *edit.Document) (Outcome, error) { return in.apply(doc, r, binDir) })
 	if err != nil {
 		return nil, err
 	}
 	outcomes = append(outcomes, outcome)
 	// claude-smart-compact installs itself in the project's settings, whatever our scope.
-	for _, found := range s.Survey() {
+	for _, found := range in.InspectAll() {
 		replaceable := slices.ContainsFunc(found.Peers, func(p Peer) bool { return p.Replaceable })
-		if r.Replace && replaceable && found.Agent == r.Target.Agent && found.Target != r.Target {
-			if outcome, err = s.edit(found.Target, s.removePeers); err != nil {
+		otherScope := found.Agent == r.Target.Agent && found.Target != r.Target
+		if r.Replace && replaceable && otherScope {
+			remove := func(doc *edit.Document) (Outcome, error) { return in.removePeers(doc, found.Target) }
+			if outcome, err = in.edit(found.Target, remove); err != nil {
 				return outcomes, err
 			}
 			outcomes = append(outcomes, outcome)
@@ -73,8 +76,8 @@ func (s Site) Install(r Request) (outcomes []Outcome, err error) {
 	return outcomes, nil
 }
 
-func (s Site) edit(target Target, apply func(*edit.Document) (Outcome, error)) (outcome Outcome, err error) {
-	change, err := s.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
+func (in Installer) edit(target Target, apply func(*edit.Document) (Outcome, error)) (outcome Outcome, err error) {
+	change, err := in.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
 		doc, err := target.parse(old)
 		if err == nil {
 			outcome, err = apply(doc)
@@ -82,7 +85,7 @@ func (s Site) edit(target Target, apply func(*edit.Document) (Outcome, error)) (
 		if err != nil {
 			return old, err
 		}
-		return edit.Holding(doc.String()), nil
+		return edit.FileWith(doc.String()), nil
 	})
 	outcome.Change = change
 	return outcome, err
@@ -90,113 +93,66 @@ func (s Site) edit(target Target, apply func(*edit.Document) (Outcome, error)) (
 
 // prepare puts in place the files that the settings will name. It returns the
 // folder of the binaries to register.
-func (s Site) prepare(r Request) (string, error) {
+func (in Installer) prepare(r Request) (string, error) {
 	binDir, err := BinDir()
 	if err != nil {
 		return "", err
 	}
-	found := s.Inspect(r.Target)
+	found := in.Inspect(r.Target)
 	if found.Err != nil {
 		return "", fmt.Errorf("%w\n  Nothing was changed. Mend the file, and try again", found.Err)
 	}
-	if found.Unfit != nil {
-		return "", found.Unfit
+	if found.Conflict != nil {
+		return "", found.Conflict
 	}
 	if r.Failures {
-		if err := s.checkPrefixFree(); err != nil {
+		if err := in.checkPrefixFree(r.Target); err != nil {
 			return "", err
 		}
 	}
 	if r.Copy {
-		if err := s.copyBinaries(binDir); err != nil {
+		if err := in.copyBinaries(binDir, r.Target.place.Copies); err != nil {
 			return "", err
 		}
-		binDir = s.copyDir()
+		binDir = r.Target.place.Copies
 	}
 	if r.Failures || found.HasOurPrefix() {
-		err = s.writePrefixScript(binDir)
+		err = in.writePrefixScript(r.Target, binDir)
 	}
 	return binDir, err
 }
 
 // Entries is the text of settings that hold our entries and nothing else.
-func (s Site) Entries(r Request) (string, error) {
+func (in Installer) Entries(r Request) (string, error) {
 	binDir, err := BinDir()
 	if err != nil {
 		return "", err
 	}
 	doc := edit.Blank()
-	_, err = s.register(doc, r, binDir)
+	_, err = in.apply(doc, r, binDir)
 	return doc.String(), err
 }
 
-func (s Site) register(doc *edit.Document, r Request, binDir string) (outcome Outcome, err error) {
+func (in Installer) apply(doc *edit.Document, r Request, binDir string) (outcome Outcome, err error) {
 	if r.Replace {
-		if outcome, err = s.removePeers(doc); err != nil {
+		if outcome, err = in.removePeers(doc, r.Target); err != nil {
 			return outcome, err
 		}
 	}
-	missing := r.Target.Agent.Specs()
-	var surplus []edit.Path
-	for _, entry := range slices.DeleteFunc(entriesOf(doc), func(e Entry) bool { return !e.isOurs() }) {
-		i := slices.IndexFunc(missing, entry.Serves)
-		if i < 0 {
-			surplus = append(surplus, entry.path)
-			outcome.Removed = append(outcome.Removed, entry.Spec)
-			continue
-		}
-		before := doc.String()
-		if err := repair(doc, entry.path, s.handlerFor(r.Target, missing[i], binDir)); err != nil {
-			return outcome, err
-		}
-		if doc.String() != before {
-			outcome.Repaired = append(outcome.Repaired, entry.Spec)
-		}
-		missing = slices.Delete(missing, i, i+1)
-	}
-	for _, spec := range missing {
-		if err := r.Target.add(doc, spec, s.handlerFor(r.Target, spec, binDir)); err != nil {
-			return outcome, err
-		}
-	}
-	outcome.Added = missing
-	_, err = removeEntries(doc, edit.Blank(), func(e Entry) bool {
-		return slices.ContainsFunc(surplus, func(path edit.Path) bool { return slices.Equal(path, e.path) })
-	})
-	if err == nil && (r.Failures || isOurPrefix(doc.At(prefixKey...).Text())) {
-		outcome.PrefixChanged, err = s.setPrefix(doc)
+	outcome.EntryChanges, err = in.register(doc, r.Target, binDir)
+	if err == nil && (r.Failures || r.Target.isOurPrefix(r.Target.prefixIn(doc))) {
+		outcome.PrefixChanged, err = r.Target.setPrefix(doc)
 	}
 	return outcome, err
 }
 
-// Serves reports whether the entry is the one that a spec asks for.
-func (e Entry) Serves(spec Spec) bool {
-	return e.Hook == spec.Hook && e.Event == spec.Event && e.Matcher == spec.Matcher
-}
-
-// repair mends how an entry starts its program. The rest of it, such as a
-// timeout that the user changed, stays.
-func repair(doc *edit.Document, path edit.Path, want handler) error {
-	for _, field := range [][2]string{{"command", want.Command}, {"bash", want.Bash}, {"if", want.If}} {
-		if key, value := field[0], field[1]; value != "" && doc.At(path.To(key)...).Text() != value {
-			if err := doc.Set(path.To(key), value); err != nil {
-				return err
-			}
-		}
-	}
-	if args := doc.At(path.To("args")...); want.Args != nil && (!args.Exists() || !slices.Equal(args.Texts(), want.Args)) {
-		return doc.Set(path.To("args"), want.Args)
-	}
-	return nil
-}
-
-func (s Site) removePeers(doc *edit.Document) (outcome Outcome, err error) {
-	removed, err := removeEntries(doc, edit.Blank(), func(entry Entry) bool {
-		peer, _ := s.peerOf(entry)
+func (in Installer) removePeers(doc *edit.Document, target Target) (outcome Outcome, err error) {
+	removed, err := target.removeEntries(doc, edit.Blank(), func(entry Entry) bool {
+		peer, _ := in.peerOf(entry)
 		return peer.Replaceable
 	})
 	for _, entry := range removed {
-		peer, _ := s.peerOf(entry)
+		peer, _ := in.peerOf(entry)
 		outcome.Replaced = append(outcome.Replaced, peer)
 	}
 	return outcome, err

@@ -22,8 +22,9 @@ type Peer struct {
 
 const (
 	filtersToo = "filters the same output, so only one of the two results is used; deny rules are not affected"
-	rewrites   = "rewrites commands before they run, so Claude Code's deny rules are matched against the rewritten command and may stop working"
-	remembers  = "writes its own memory files into the same folder"
+	rewrites   = "rewrites commands before they run, so Claude Code's deny rules are matched against the rewritten " +
+		"command and may stop working"
+	remembers = "writes its own memory files into the same folder"
 )
 
 type knownPeer struct {
@@ -34,7 +35,8 @@ type knownPeer struct {
 
 var knownPeers = sync.OnceValue(func() []knownPeer {
 	peer := func(tool, effect string, replaceable bool, event, command string) knownPeer {
-		return knownPeer{Peer{Tool: tool, Effect: effect, Replaceable: replaceable}, event, regexp.MustCompile(command)}
+		described := Peer{Tool: tool, Effect: effect, Replaceable: replaceable}
+		return knownPeer{described, event, regexp.MustCompile(command)}
 	}
 	const smartCompact = `^(python[\d.]* \.claude/hooks|.*/cc_compact)/`
 	return []knownPeer{
@@ -48,10 +50,10 @@ var knownPeers = sync.OnceValue(func() []knownPeer {
 	}
 })
 
-func (s Site) peerOf(e Entry) (Peer, bool) {
+func (in Installer) peerOf(e Entry) (Peer, bool) {
 	line := cmp.Or(e.Shell, strings.Join(e.Argv, " "))
 	for _, known := range knownPeers() {
-		if known.event == e.Event && known.command.MatchString(line) && !s.isOwnScript(e) {
+		if known.event == e.Event && known.command.MatchString(line) && !in.isOwnScript(e) {
 			known.Entry = e
 			return known.Peer, true
 		}
@@ -60,10 +62,10 @@ func (s Site) peerOf(e Entry) (Peer, bool) {
 }
 
 // isOwnScript reports a script of the project that only shares its name with claude-smart-compact's.
-func (s Site) isOwnScript(e Entry) bool {
+func (in Installer) isOwnScript(e Entry) bool {
 	if len(e.Argv) != 2 || !strings.HasPrefix(e.Argv[1], ".claude/hooks/") {
 		return false
 	}
-	script, err := private.Read(filepath.Join(s.Project, e.Argv[1]), 1<<20)
+	script, err := private.Read(filepath.Join(in.Project, e.Argv[1]), 1<<20)
 	return err == nil && !strings.Contains(script, "lib import core")
 }

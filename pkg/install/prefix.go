@@ -2,62 +2,62 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 
-	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/install/edit"
 )
 
-const prefixVariable = "CLAUDE_CODE_SHELL_PREFIX"
+func (t Target) prefixKey() edit.Path { return edit.Keys("env", t.Setup.Prefix.Variable) }
 
-var prefixKey = edit.Path{"env", prefixVariable}
-
-// PrefixScript is the path of the shell prefix. It lives with the client's
-// settings and outlasts us, even an uninstall: a running client keeps calling
-// it, and with it missing every command would fail.
-func (s Site) PrefixScript() string {
-	return filepath.Join(s.Paths.Claude.Dir, "hooks", shellprefix.FileName)
+// prefixIn is the shell prefix that the settings name, whoever set it.
+func (t Target) prefixIn(doc *edit.Document) string {
+	if t.Setup.Prefix == nil {
+		return ""
+	}
+	return doc.At(t.prefixKey()...).Text()
 }
 
-func isOurPrefix(value string) bool {
-	return filepath.Base(value) == shellprefix.FileName
+func (t Target) isOurPrefix(value string) bool {
+	return t.Setup.Prefix != nil && filepath.Base(value) == filepath.Base(t.Setup.Prefix.Path)
 }
 
-// checkPrefixFree looks everywhere, since ours would also hide a prefix of a wider scope.
-func (s Site) checkPrefixFree() error {
+// checkPrefixFree looks in every scope, since our prefix would also hide one of a wider scope.
+func (in Installer) checkPrefixFree(target Target) error {
 	const hint = "Remove it first, or install without --failures"
-	for _, found := range s.Survey() {
-		if found.Agent == Claude && found.Prefix != "" && !found.HasOurPrefix() {
-			return fmt.Errorf("%s already sets %s to %q\n  %s", found.Path, prefixVariable, found.Prefix, hint)
+	prefix := target.Setup.Prefix
+	for _, found := range in.InspectAll() {
+		if found.Agent == target.Agent && found.Prefix != "" && !found.HasOurPrefix() {
+			return fmt.Errorf("%s already sets %s to %q\n  %s", found.Path, prefix.Variable, found.Prefix, hint)
 		}
 	}
-	if value := os.Getenv(prefixVariable); value != "" && !isOurPrefix(value) {
-		return fmt.Errorf("your environment already sets %s to %q\n  %s", prefixVariable, value, hint)
+	if prefix.Inherited != "" && !target.isOurPrefix(prefix.Inherited) {
+		return fmt.Errorf("your environment already sets %s to %q\n  %s", prefix.Variable, prefix.Inherited, hint)
 	}
-	_, err := shellprefix.Setting(s.PrefixScript())
-	return err
+	return prefix.Unusable
 }
 
-func (s Site) writePrefixScript(binDir string) error {
-	return s.putFile(s.PrefixScript(), shellprefix.Script(Executable(binDir, "posttool"), hook.Options{Paths: s.Paths}), programMode)
+// writePrefixScript writes the script beside the client's settings. Nothing removes it again: a running client keeps
+// calling it, and with it missing every command would fail.
+func (in Installer) writePrefixScript(target Target, binDir string) error {
+	prefix := target.Setup.Prefix
+	script := prefix.Script(Executable(binDir, "posttool"), hook.Options{Paths: in.Paths})
+	return in.putFile(prefix.Path, script, programMode)
 }
 
-func (s Site) setPrefix(doc *edit.Document) (changed bool, err error) {
-	value, err := shellprefix.Setting(s.PrefixScript())
-	if err != nil || doc.At(prefixKey...).Text() == value {
-		return false, err
+func (t Target) setPrefix(doc *edit.Document) (changed bool, err error) {
+	if prefix := t.Setup.Prefix; prefix.Unusable != nil || t.prefixIn(doc) == prefix.Path {
+		return false, prefix.Unusable
 	}
-	return true, doc.Set(prefixKey, value)
+	return true, doc.Set(t.prefixKey(), t.Setup.Prefix.Path)
 }
 
 // CheckPrefix tells what is wrong with the shell prefix that a settings file names.
-func (s Site) CheckPrefix(found Found) error {
-	script := s.PrefixScript()
-	if value, _ := shellprefix.Setting(script); found.Prefix != value {
-		return fmt.Errorf("the shell prefix in %s is not %s; if it is missing, every command fails", found.Path, script)
+func (i Inspection) CheckPrefix() error {
+	script := i.Setup.Prefix.Path
+	if i.Prefix != script {
+		return fmt.Errorf("the shell prefix in %s is not %s; if it is missing, every command fails", i.Path, script)
 	}
 	if _, err := exec.LookPath(script); err != nil {
 		return fmt.Errorf("the shell prefix %s is missing or not executable, so every command fails", script)

@@ -1,4 +1,3 @@
-// Package copilot adapts the events of Copilot CLI to the filter.
 package copilot
 
 import (
@@ -18,44 +17,54 @@ import (
 	"hookctl/pkg/output/recovery"
 )
 
-// copilotLimit is the size past which the client saves output and shows a preview.
-const copilotLimit = 20_000
+const (
+	shellTool = "bash"
+	readTool  = "view"
+	// outputLimit is the size past which the client saves output and shows a preview.
+	outputLimit = 20_000
+)
 
-type copilotEvent struct {
+type event struct {
 	Cwd      string          `json:"cwd"`
 	ToolName string          `json:"toolName"`
 	ToolArgs json.RawMessage `json:"toolArgs"`
-	Result   copilotResult   `json:"toolResult"`
+	Result   toolResult      `json:"toolResult"`
 }
 
-type copilotResult struct {
+type toolArgs struct {
+	Command string `json:"command"`
+	Path    string `json:"path"`
+}
+
+type toolResult struct {
 	Type string `json:"resultType"`
 	Text string `json:"textResultForLlm"`
 }
 
 // PostTool answers the event that follows a tool call.
-func PostTool(call hook.Call) ([]byte, error) {
-	var event copilotEvent
-	if err := call.Decode(&event); err != nil || event.ToolName != "bash" && event.ToolName != "view" {
+func (Agent) PostTool(call hook.Call) ([]byte, error) {
+	var e event
+	if err := call.Decode(&e); err != nil || e.ToolName != shellTool && e.ToolName != readTool {
 		return nil, err
 	}
-	var args struct{ Command, Path string }
-	if err := json.Unmarshal(event.ToolArgs, &args); err != nil {
+	var args toolArgs
+	if err := json.Unmarshal(e.ToolArgs, &args); err != nil {
 		return nil, fmt.Errorf("malformed toolArgs: %w", err)
 	}
-	if event.ToolName == "view" {
-		output.CountRead(call.Paths, ledger.Origin{Project: event.Cwd}, args.Path, len(event.Result.Text))
+	if e.ToolName == readTool {
+		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd}, args.Path, len(e.Result.Text))
 		return nil, nil
 	}
-	printed, trailer, exitCode, finished := splitCopilot(event.Result.Text)
+	printed, trailer, exitCode, finished := split(e.Result.Text)
 	if !finished {
 		return nil, nil
 	}
 	job := output.Job{
 		Route: output.RouteOf(exitCode), Command: args.Command, ExitCode: exitCode, Output: printed,
-		Window: filter.Window{Limit: max(copilotLimit, len(printed)), Preview: len(printed)}, Project: event.Cwd, Store: recovery.Temp(),
+		Window:  filter.Window{Limit: max(outputLimit, len(printed)), Preview: len(printed)},
+		Project: e.Cwd, Store: recovery.Temp(),
 	}
-	if job.SavedAt = copilotSavedAt(printed); job.SavedAt != "" {
+	if job.SavedAt = savedAt(printed, call.Paths.Temp); job.SavedAt != "" {
 		var err error
 		if job.Output, err = private.Read(job.SavedAt, filter.MaxSize); err != nil {
 			return nil, err
@@ -66,14 +75,14 @@ func PostTool(call hook.Call) ([]byte, error) {
 		return nil, err
 	}
 	reply, badReply := hook.Encode(struct {
-		Result copilotResult `json:"modifiedResult"`
-	}{copilotResult{event.Result.Type, strings.TrimSuffix(result.Text, "\n") + trailer}})
+		Result toolResult `json:"modifiedResult"`
+	}{toolResult{e.Result.Type, strings.TrimSuffix(result.Text, "\n") + trailer}})
 	return reply, errors.Join(err, badReply)
 }
 
-// splitCopilot parts the output from the client's last line, which a command
+// split separates the output from the client's last line, which a command
 // that still runs does not have.
-func splitCopilot(text string) (printed, trailer string, exitCode int, finished bool) {
+func split(text string) (printed, trailer string, exitCode int, finished bool) {
 	end := strings.LastIndexByte(text, '\n')
 	var shell string
 	if end < 0 {
@@ -83,13 +92,14 @@ func splitCopilot(text string) (printed, trailer string, exitCode int, finished 
 	return text[:end], text[end:], exitCode, err == nil
 }
 
-// copilotSavedAt is the file with the full output. Any command can print such
+// savedAt is the file with the full output. Any command can print such
 // a notice, so it counts only if it names one of the client's own files.
-func copilotSavedAt(printed string) string {
+func savedAt(printed, tempDir string) string {
 	notice, _, _ := strings.Cut(printed, "\n")
 	_, path, _ := strings.Cut(notice, "). Saved to: ")
-	if !strings.HasPrefix(notice, "Output too large to read at once (") ||
-		filepath.Dir(path) != filepath.Clean(os.TempDir()) || !strings.Contains(filepath.Base(path), "-copilot-tool-output-") {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	isClients := dir == filepath.Clean(tempDir) && strings.Contains(name, "-copilot-tool-output-")
+	if !isClients || !strings.HasPrefix(notice, "Output too large to read at once (") {
 		return ""
 	}
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {

@@ -6,7 +6,7 @@ import "testing"
 func FuzzSplit(f *testing.F) {
 	f.Add("out\n<shellId: 1 completed with exit code 2>")
 	f.Fuzz(func(t *testing.T, text string) {
-		if printed, trailer, _, ok := splitCopilot(text); ok && printed+trailer != text {
+		if printed, trailer, _, ok := split(text); ok && printed+trailer != text {
 			t.Errorf("split into %q and %q", printed, trailer)
 		}
 	})

@@ -1,4 +1,3 @@
-// Package gemini adapts the events of Gemini CLI to the filter.
 package gemini
 
 import (
@@ -17,15 +16,20 @@ import (
 )
 
 const (
-	geminiOpening = "<untrusted_context>\nOutput: "
-	geminiClosing = "\n</untrusted_context>"
-	// geminiLimit is where the client cuts to head and tail, less room for its wrapper.
-	geminiLimit = 39_800
-	// geminiReadLimit is how many lines read_file returns, and how long each may be.
-	geminiReadLimit = 2000
+	eventName = "AfterTool"
+	shellTool = "run_shell_command"
+	readTool  = "read_file"
+
+	// The client wraps what a command printed in these.
+	opening = "<untrusted_context>\nOutput: "
+	closing = "\n</untrusted_context>"
+	// outputLimit is where the client cuts to head and tail, less room for its wrapper.
+	outputLimit = 39_800
+	// readLimit is how many lines read_file returns, and how long each may be.
+	readLimit = 2000
 )
 
-type geminiEvent struct {
+type event struct {
 	Name           string `json:"hook_event_name"`
 	TranscriptPath string `json:"transcript_path"`
 	Cwd            string `json:"cwd"`
@@ -36,36 +40,36 @@ type geminiEvent struct {
 	} `json:"tool_input"`
 	ToolResponse struct {
 		Content json.RawMessage `json:"llmContent"`
-		Error   json.RawMessage `json:"error"`
+		Error   json.RawMessage `json:"error,omitempty"`
 	} `json:"tool_response"`
 }
 
 // PostTool cannot replace a result outright. It writes the new text to a file,
 // and has the client's read_file call stand in for the shell call.
-func PostTool(call hook.Call) ([]byte, error) {
-	var event geminiEvent
-	if err := call.Decode(&event); err != nil {
+func (Agent) PostTool(call hook.Call) ([]byte, error) {
+	var e event
+	if err := call.Decode(&e); err != nil {
 		return nil, err
 	}
 	var content string
-	if event.Name != "AfterTool" || len(event.ToolResponse.Error) > 0 || !isText(event.ToolResponse.Content, &content) {
+	if e.Name != eventName || len(e.ToolResponse.Error) > 0 || !isText(e.ToolResponse.Content, &content) {
 		return nil, nil
 	}
-	if event.ToolName == "read_file" {
-		output.CountRead(call.Paths, ledger.Origin{Project: event.Cwd}, event.ToolInput.FilePath, len(content))
+	if e.ToolName == readTool {
+		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd}, e.ToolInput.FilePath, len(content))
 		return nil, nil
 	}
-	printed, trailer, exitCode, ok := splitGemini(content)
-	store, readable := geminiStore(event)
-	if event.ToolName != "run_shell_command" || !ok || !readable {
+	printed, trailer, exitCode, ok := split(content)
+	store, readable := readableStore(e)
+	if e.ToolName != shellTool || !ok || !readable {
 		return nil, nil
 	}
 	var shown string
 	result, err := output.Do(call.Paths, output.Job{
-		Route: output.RouteOf(exitCode), Command: event.ToolInput.Command, ExitCode: exitCode, Output: printed,
-		Window: filter.Window{Limit: geminiLimit, Preview: geminiLimit}, Project: event.Cwd, Store: store,
+		Route: output.RouteOf(exitCode), Command: e.ToolInput.Command, ExitCode: exitCode, Output: printed,
+		Window: filter.Window{Limit: outputLimit, Preview: outputLimit}, Project: e.Cwd, Store: store,
 		Deliver: func(text string) error {
-			text = geminiOpening + text + trailer
+			text = opening + text + trailer
 			if !fitsOneRead(text) {
 				return output.ErrDeclined
 			}
@@ -76,16 +80,16 @@ func PostTool(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	reply, badReply := geminiReply(shown)
+	reply, badReply := readInstead(shown)
 	return reply, errors.Join(err, badReply)
 }
 
 func isText(value json.RawMessage, text *string) bool { return json.Unmarshal(value, text) == nil }
 
-// splitGemini parts the output from the lines that the client adds after it.
-func splitGemini(content string) (printed, trailer string, exitCode int, ok bool) {
-	body, opened := strings.CutPrefix(content, geminiOpening)
-	printed, closed := strings.CutSuffix(body, geminiClosing)
+// split separates the output from the lines that the client adds after it.
+func split(content string) (printed, trailer string, exitCode int, ok bool) {
+	body, opened := strings.CutPrefix(content, opening)
+	printed, closed := strings.CutSuffix(body, closing)
 	if !opened || !closed {
 		return "", "", 0, false // cancelled, or in the background
 	}
@@ -106,29 +110,30 @@ func splitGemini(content string) (printed, trailer string, exitCode int, ok bool
 	return printed, body[len(printed):], exitCode, true
 }
 
-// geminiStore is in the one folder outside the project that read_file may read.
+// readableStore is in the one folder outside the project that read_file may read.
 // Inside the project an ignore file could hide it, and the output would be lost.
-func geminiStore(event geminiEvent) (store recovery.Store, readable bool) {
-	end := strings.LastIndex(filepath.ToSlash(event.TranscriptPath), "/chats/")
+func readableStore(e event) (store recovery.Store, readable bool) {
+	end := strings.LastIndex(filepath.ToSlash(e.TranscriptPath), "/chats/")
 	if end < 0 {
 		return store, false
 	}
-	temp := event.TranscriptPath[:end]
-	within, err := filepath.Rel(event.Cwd, temp)
+	temp := e.TranscriptPath[:end]
+	within, err := filepath.Rel(e.Cwd, temp)
 	return recovery.Store{Dir: filepath.Join(temp, "hookctl")}, err == nil && !filepath.IsLocal(within)
 }
 
 func fitsOneRead(text string) bool {
 	lines := 0
 	for line := range strings.Lines(text) {
-		if lines++; lines > geminiReadLimit || len(line) > geminiReadLimit {
+		if lines++; lines > readLimit || len(line) > readLimit {
 			return false
 		}
 	}
 	return true
 }
 
-func geminiReply(path string) ([]byte, error) {
+// readInstead is the reply that has a read of the file stand in for the shell call.
+func readInstead(path string) ([]byte, error) {
 	var reply struct {
 		Output struct {
 			EventName string `json:"hookEventName"`
@@ -140,6 +145,6 @@ func geminiReply(path string) ([]byte, error) {
 			} `json:"tailToolCallRequest"`
 		} `json:"hookSpecificOutput"`
 	}
-	reply.Output.EventName, reply.Output.Call.Name, reply.Output.Call.Args.Path = "AfterTool", "read_file", path
+	reply.Output.EventName, reply.Output.Call.Name, reply.Output.Call.Args.Path = eventName, readTool, path
 	return hook.Encode(reply)
 }

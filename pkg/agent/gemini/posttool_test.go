@@ -4,9 +4,9 @@ import "testing"
 
 // Whatever a command prints, the client's wrapper is parted from it without loss.
 func FuzzSplit(f *testing.F) {
-	f.Add(geminiOpening + "out\nExit Code: 2\nProcess Group PGID: 7" + geminiClosing)
+	f.Add(opening + "out\nExit Code: 2\nProcess Group PGID: 7" + closing)
 	f.Fuzz(func(t *testing.T, text string) {
-		if printed, trailer, _, ok := splitGemini(text); ok && geminiOpening+printed+trailer != text {
+		if printed, trailer, _, ok := split(text); ok && opening+printed+trailer != text {
 			t.Errorf("split into %q and %q", printed, trailer)
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -12,13 +11,12 @@ import (
 	"golang.org/x/mod/semver"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/install"
 )
-
-// oldestClient is the first Claude Code that starts a hook without a shell.
-const oldestClient = "2.1.139"
 
 // Level is how bad a finding is.
 type Level string
@@ -47,18 +45,18 @@ type Report struct {
 type examination struct {
 	Report
 	Status
-	site install.Site
+	in install.Installer
 }
 
 // Examine runs every registered hook on a sample, and checks all around them.
-func Examine(site install.Site) Report {
-	e := examination{Report{OK: true, Runs: []Run{}, Findings: []Finding{}}, Look(site), site}
+func Examine(in install.Installer) Report {
+	e := examination{Report{OK: true, Runs: []Run{}, Findings: []Finding{}}, ReadStatus(in), in}
 	e.checkFiles()
 	e.checkSwitches()
 	e.checkCompleteness()
 	e.checkRegistrations()
 	e.checkPrefix()
-	e.checkClient()
+	e.checkClients()
 	e.checkState()
 	e.checkPeers()
 	return e.Report
@@ -72,26 +70,16 @@ func (e *examination) find(level Level, check, problem, fix string) {
 }
 
 // reinstall is the fix that repairs the entries of a settings file.
-func reinstall(target install.Target) string { return "Run `" + command("install", target) + "`." }
-
-func command(verb string, target install.Target) string {
-	switch {
-	case target.Agent != install.Claude:
-		verb += " --agent " + string(target.Agent)
-	case target.Scope != install.User:
-		verb += " --scope " + string(target.Scope)
-	}
-	return "hookctl " + verb
-}
+func reinstall(target install.Target) string { return "Run `" + target.Command("install") + "`." }
 
 func (e *examination) checkFiles() {
 	for _, found := range e.files {
-		if found.Unfit != nil && found.Installed() {
-			e.find(Broken, "settings", "Output is lost: "+found.Unfit.Error()+".", "Allow it again, or run `"+command("uninstall", found.Target)+"`.")
+		if found.Conflict != nil && found.Installed() {
+			e.find(Broken, "settings", "Output is lost: "+found.Conflict.Error()+".", "Allow it again, or run `"+found.Target.Command("uninstall")+"`.")
 		}
 		if found.Err != nil {
 			level := Broken
-			if found.Agent != install.Claude && e.installed(install.Claude) {
+			if !found.IsDefaultAgent() && e.installed(agent.Default().Name()) {
 				level = Warning // perhaps an agent that we were never installed in
 			}
 			e.find(level, "settings", "The settings cannot be parsed, so the agent ignores the whole file: "+found.Err.Error(),
@@ -111,16 +99,16 @@ func (e *examination) checkSwitches() {
 		e.find(Broken, "toggle", "The toggle is off, so the hooks do nothing.", "Run `hookctl enable`.")
 	}
 	// The narrowest file that speaks of it decides.
-	decided := map[install.Agent]bool{}
+	decided := map[string]bool{}
 	for _, found := range slices.Backward(e.files) {
 		if found.HooksOff != "" && !decided[found.Agent] && e.installed(found.Agent) {
 			e.find(Broken, "disableAllHooks", fmt.Sprintf("%s in %s switches every hook off.", found.HooksOff, found.Path), "Remove that key.")
 		}
 		decided[found.Agent] = decided[found.Agent] || found.HooksOn || found.HooksOff != ""
 	}
-	if conf, err := e.site.Paths.Load(); err == nil {
+	if conf, err := e.in.Paths.Load(); err == nil {
 		for i, feature := range []config.Switch{conf.Filter, conf.Memory.Switch} {
-			if name := []string{"filter", "memory"}[i]; !feature.On(e.site.Project) {
+			if name := []string{"filter", "memory"}[i]; !feature.On(e.in.Project) {
 				e.find(Warning, "config", "The config switches the "+name+" off here.", "To switch it on, edit ["+name+"] in "+e.Config.Path+".")
 			}
 		}
@@ -129,12 +117,12 @@ func (e *examination) checkSwitches() {
 
 func (e *examination) checkCompleteness() {
 	for _, r := range e.Registrations {
-		for _, spec := range r.Agent.Specs() {
+		for _, spec := range r.Setup.Hooks {
 			serving := slices.DeleteFunc(slices.Clone(e.Registrations), func(other Registration) bool {
 				return other.Agent != r.Agent || !other.Serves(spec)
 			})
 			if len(serving) == 0 {
-				e.find(Broken, "registration", fmt.Sprintf("%s is not registered on %s.", spec.Hook, spec.Label()), reinstall(r.Target))
+				e.find(Broken, "registration", fmt.Sprintf("%s is not registered on %s.", spec.Program, spec.Label()), reinstall(r.Target))
 			}
 			e.checkDuplicates(serving)
 		}
@@ -147,7 +135,7 @@ func (e *examination) checkDuplicates(serving []Registration) {
 		switch first := serving[0]; {
 		case slices.Equal(first.Argv, other.Argv) && first.Shell == other.Shell:
 		case first.Target == other.Target:
-			e.find(Broken, "duplicate", fmt.Sprintf("%s has duplicate entries for %s, so it runs twice.", first.Path, first.Hook), reinstall(first.Target))
+			e.find(Broken, "duplicate", fmt.Sprintf("%s has duplicate entries for %s, so it runs twice.", first.Path, first.Program), reinstall(first.Target))
 		default:
 			e.find(Broken, "duplicate", fmt.Sprintf("Duplicate entries in %s and %s make the hooks run twice.", first.Path, other.Path),
 				fmt.Sprintf("Run `hookctl uninstall --agent %s --scope %s`, or the same for %s scope.", other.Agent, other.Scope, first.Scope))
@@ -156,23 +144,23 @@ func (e *examination) checkDuplicates(serving []Registration) {
 }
 
 func (e *examination) checkRegistrations() {
-	paths := e.site.Paths
+	paths := e.in.Paths
 	for _, r := range e.Registrations {
 		if r.Problem != "" {
 			fix := reinstall(r.Target)
-			if private.Exists(r.Binary) || r.Binary == r.Hook {
-				fix = "Install the five programs again, then run `" + command("install", r.Target) + "`."
+			if private.Exists(r.Binary) || r.Binary == r.Program {
+				fix = "Install the five programs again, then run `" + r.Target.Command("install") + "`."
 			}
 			e.find(Broken, "binary", r.Binary+" "+r.Problem+".", fix)
 			continue
 		}
 		if r.Version != e.Version {
 			e.find(Broken, "version", fmt.Sprintf("Version mismatch: %s is %s, and hookctl is %s.", r.Binary, r.Version, e.Version),
-				"Install all five programs from one release, then run `"+command("install", r.Target)+"`.")
+				"Install all five programs from one release, then run `"+r.Target.Command("install")+"`.")
 		}
 		options, _ := r.Options(hook.Options{Paths: config.DefaultPaths(paths.Home)})
 		sameFolders := options.Paths.Config == paths.Config && options.Paths.State == paths.State
-		if !sameFolders && r.Scope != install.Project {
+		if !sameFolders && r.Scope != setup.Project {
 			e.find(Broken, "folders", fmt.Sprintf("The hooks in %s use %s and %s, but hookctl uses %s and %s.",
 				r.Path, options.Paths.Config, options.Paths.State, paths.Config, paths.State), reinstall(r.Target))
 		}
@@ -188,31 +176,35 @@ func (e *examination) checkPrefix() {
 		if !found.HasOurPrefix() {
 			continue
 		}
-		err := e.site.CheckPrefix(found)
-		if script := e.site.PrefixScript(); err == nil && outputOf(script, "echo alive") != "alive\n" {
+		err := found.CheckPrefix()
+		if script := found.Setup.Prefix.Path; err == nil && outputOf(script, "echo alive") != "alive\n" {
 			err = fmt.Errorf("the shell prefix %s does not run its command", script)
 		}
 		if err != nil {
-			e.find(Broken, "prefix", err.Error()+".", "Run `"+command("install", found.Target)+" --failures`.")
+			e.find(Broken, "prefix", err.Error()+".", "Run `"+found.Target.Command("install")+" --failures`.")
 		}
 	}
 }
 
-func (e *examination) checkClient() {
-	program, err := exec.LookPath("claude")
-	if err != nil || !e.installed(install.Claude) {
-		return // The desktop app and editor extensions bring their own.
-	}
-	number, _, _ := strings.Cut(versionOf(program), " ")
-	if semver.IsValid("v"+number) && semver.Compare("v"+number, "v"+oldestClient) < 0 {
-		e.find(Broken, "client", fmt.Sprintf("Claude Code %s is too old: the hooks need %s.", number, oldestClient), "Run `claude update`.")
+func (e *examination) checkClients() {
+	for _, target := range e.in.Targets {
+		client := target.Setup.Client
+		if target.Scope != setup.User || client.Command == "" || !e.installed(target.Agent) {
+			continue
+		}
+		// With none on PATH there is no version: a desktop app or an editor extension brings its own client.
+		number, _, _ := strings.Cut(versionOf(client.Command), " ")
+		if semver.IsValid("v"+number) && semver.Compare("v"+number, "v"+client.Oldest) < 0 {
+			problem := fmt.Sprintf("%s %s is too old: the hooks need %s.", target.Setup.Title, number, client.Oldest)
+			e.find(Broken, "client", problem, "Run `"+client.Update+"`.")
+		}
 	}
 }
 
 func (e *examination) checkState() {
-	if err := tryWriting(e.site.Paths.State); err != nil {
+	if err := tryWriting(e.in.Paths.State); err != nil {
 		e.find(Broken, "state", "The state folder is not writable, so statistics and hook errors are lost: "+err.Error(),
-			"Make "+e.site.Paths.State+" a folder that you can write to.")
+			"Make "+e.in.Paths.State+" a folder that you can write to.")
 	}
 	if count := len(e.HookErrors); count > 0 {
 		last := e.HookErrors[count-1]
@@ -240,7 +232,8 @@ func (e *examination) checkPeers() {
 	for _, peer := range e.Peers {
 		fix := "Remove its entry from that file, unless you want both."
 		if peer.Replaceable {
-			fix = "Run `" + command("install", install.Target{Agent: peer.Agent, Scope: install.User}) + " --replace`."
+			userScope := install.Target{Agent: peer.Agent, Scope: setup.User}
+			fix = "Run `" + userScope.Command("install") + " --replace`."
 		}
 		e.find(Warning, "peer", fmt.Sprintf("%s (%s in %s) %s.", peer.Tool, peer.Entry.Label(), peer.Path, peer.Effect), fix)
 	}

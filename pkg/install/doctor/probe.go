@@ -13,6 +13,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/sample"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/hook/errlog"
 	"hookctl/pkg/install"
@@ -22,14 +23,14 @@ import (
 // Run is one hook's answer to a sample event.
 type Run struct {
 	install.Target
-	install.Spec
+	setup.Hook
 	OK           bool    `json:"ok"`
 	Result       string  `json:"result"`
 	Milliseconds float64 `json:"milliseconds"`
 }
 
 func probe(r Registration) Run {
-	run := Run{Target: r.Target, Spec: r.Spec}
+	run := Run{Target: r.Target, Hook: r.Hook}
 	stage, err := sample.New()
 	if err == nil {
 		defer stage.Close()
@@ -42,19 +43,24 @@ func probe(r Registration) Run {
 }
 
 func (run *Run) perform(r Registration, stage sample.Stage) error {
-	if r.Hook == "userprompt" { // It has nothing to say before a compaction.
+	if r.Program == "userprompt" { // It has nothing to say before a compaction.
 		if _, err := stage.Call(memory.PreCompact, "PreCompact"); err != nil {
 			return err
 		}
 	}
+	expected := r.Setup.Probe(r.Hook, stage.Sample())
+	event, err := hook.Encode(expected.Event)
+	if err != nil {
+		return err
+	}
 	argv := r.Argv
-	if r.Shell != "" && r.Scope == install.User {
+	if r.Shell != "" && r.Scope == setup.User {
 		argv = []string{"/bin/sh", "-c", r.Shell}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), programPatience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = stage.Project, bytes.NewReader(stage.Event(r.Event, r.Matcher)), time.Second
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = stage.Project, bytes.NewReader(event), time.Second
 	scratch := stage.Paths.Home
 	cmd.Env = []string{
 		hook.ProbeVariable + "=" + scratch, "CLAUDE_PROJECT_DIR=" + stage.Project,
@@ -69,27 +75,20 @@ func (run *Run) perform(r Registration, stage sample.Stage) error {
 	if logged, _ := errlog.Since(stage.Paths.State, time.Time{}); len(logged) > 0 {
 		return errors.New(logged[0].Message)
 	}
-	run.Result, err = judge(r, stage, reply)
-	return err
+	run.Result = expected.Success
+	return judge(r, expected, stage, reply)
 }
 
-// judge checks that the hook did its job, and says what that was.
-func judge(r Registration, stage sample.Stage, reply []byte) (string, error) {
-	silent := r.Hook == "precompact" || r.Matcher == "Read"
+// judge checks that the hook did its job.
+func judge(r Registration, expected setup.Probe, stage sample.Stage, reply []byte) error {
 	switch {
-	case silent && len(reply) > 0, !silent && len(reply) > 0 && !json.Valid(reply):
-		return "", fmt.Errorf("it printed %.200q", reply)
-	case !silent && len(reply) == 0:
-		return "", errors.New("it gave no reply")
-	case r.Matcher == "Read":
-		return "passed over an ordinary read", nil
-	case r.Hook == "posttool":
-		return "shortened a test run", nil
-	case r.Hook == "userprompt":
-		return "pointed at the memory file", nil
-	case r.Hook == "sessionstart":
-		return "gave the brief", nil
+	case expected.Replies && len(reply) == 0:
+		return errors.New("it gave no reply")
+	case len(reply) > 0 && !(expected.Replies && json.Valid(reply)):
+		return fmt.Errorf("it printed %.200q", reply)
+	case r.Program == "precompact":
+		_, err := os.Stat(stage.MemoryFile())
+		return err
 	}
-	_, err := os.Stat(stage.MemoryFile())
-	return "wrote the memory file", err
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"hookctl/internal/private"
 	"hookctl/internal/version"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook/errlog"
 	"hookctl/pkg/install"
 )
@@ -37,7 +38,7 @@ type Status struct {
 	ErrorLog       string         `json:"error_log"`
 	HookErrors     []errlog.Entry `json:"hook_errors"`
 
-	files []install.Found
+	files []install.Inspection
 }
 
 // ConfigFile is the state of config.toml.
@@ -65,14 +66,14 @@ type Peer struct {
 	install.Peer
 }
 
-// Look gathers the status. It changes nothing.
-func Look(site install.Site) Status {
-	paths := site.Paths
+// ReadStatus gathers the status. It changes nothing.
+func ReadStatus(in install.Installer) Status {
+	paths := in.Paths
 	status := Status{
 		Version: version.String(), Enabled: paths.Enabled(), Toggle: paths.Toggle(), ErrorLog: errlog.File(paths.State).Path,
-		Registrations: []Registration{}, Failures: []string{}, Peers: []Peer{}, SettingsErrors: []string{}, files: site.Survey(),
+		Registrations: []Registration{}, Failures: []string{}, Peers: []Peer{}, SettingsErrors: []string{}, files: in.InspectAll(),
 	}
-	status.Config = LookAtConfig(site)
+	status.Config = CheckConfig(in)
 	// A log that cannot be read shows up as an unwritable state folder.
 	status.HookErrors, _ = errlog.Since(paths.State, time.Now().Add(-recentErrors))
 	for _, found := range status.files {
@@ -86,9 +87,9 @@ func Look(site install.Site) Status {
 	return status
 }
 
-// LookAtConfig checks all of config.toml.
-func LookAtConfig(site install.Site) ConfigFile {
-	paths := site.Paths
+// CheckConfig checks all of config.toml.
+func CheckConfig(in install.Installer) ConfigFile {
+	paths := in.Paths
 	file := ConfigFile{Path: paths.File(), Exists: private.Exists(paths.File())}
 	_, err := paths.LoadProxy()
 	if err == nil {
@@ -97,14 +98,14 @@ func LookAtConfig(site install.Site) ConfigFile {
 	file.Error, file.Effect = err.Error(), "the proxy does not start"
 	if fallback, err := paths.Load(); err != nil {
 		file.Effect = "output stays unfiltered"
-		if !fallback.Memory.On(site.Project) {
+		if !fallback.Memory.On(in.Project) {
 			file.Effect += " and the memory is off"
 		}
 	}
 	return file
 }
 
-func (s *Status) add(found install.Found) {
+func (s *Status) add(found install.Inspection) {
 	if found.Err != nil {
 		s.SettingsErrors = append(s.SettingsErrors, found.Err.Error())
 	}
@@ -122,7 +123,7 @@ func (s *Status) add(found install.Found) {
 // trusted is false for a path that a project's settings name, unless it equals
 // our own program: looking at someone's repository must not run what is in it.
 func (r Registration) trusted() bool {
-	return r.Scope == install.User || r.Binary == r.Hook || install.IsInstalledProgram(r.Binary, r.Hook)
+	return r.Scope == setup.User || r.Binary == r.Program || install.IsInstalledProgram(r.Binary, r.Program)
 }
 
 func (r *Registration) askVersion() {
@@ -138,8 +139,8 @@ func (r *Registration) askVersion() {
 		r.Problem = "does not match the program that came with this hookctl"
 	default:
 		var ok bool
-		if r.Version, ok = strings.CutPrefix(versionOf(r.Binary), r.Hook+" "); !ok {
-			r.Version, r.Problem = "", "is not our "+r.Hook
+		if r.Version, ok = strings.CutPrefix(versionOf(r.Binary), r.Program+" "); !ok {
+			r.Version, r.Problem = "", "is not our "+r.Program
 		}
 	}
 }
@@ -156,6 +157,6 @@ func outputOf(program, arg string) string {
 }
 
 // installed reports whether any entry is there for the agent.
-func (s Status) installed(agent install.Agent) bool {
+func (s Status) installed(agent string) bool {
 	return slices.ContainsFunc(s.Registrations, func(r Registration) bool { return r.Agent == agent })
 }

@@ -40,7 +40,7 @@ func (b Backup) Content() (Content, error) {
 		return Content{}, nil
 	}
 	text, err := private.Read(b.Path, maxFileSize)
-	return Holding(text), err
+	return FileWith(text), err
 }
 
 func (e Editor) backupRoot() string { return filepath.Join(e.StateDir, "backups") }

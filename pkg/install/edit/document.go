@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	json "github.com/goccy/go-json"
 	"github.com/tailscale/hujson"
 )
 
@@ -21,6 +22,14 @@ const (
 
 // Path leads from the root to a value, by keys (string) and indexes (int).
 type Path []any
+
+// Keys is the path that follows these keys.
+func Keys(keys ...string) (path Path) {
+	for _, key := range keys {
+		path = append(path, key)
+	}
+	return path
+}
 
 // To is the path of a descendant.
 func (p Path) To(steps ...any) Path { return append(p[:len(p):len(p)], steps...) }
@@ -182,6 +191,25 @@ func (n Node) Text() string {
 		return string(literal[1 : len(literal)-1])
 	}
 	return literal.String()
+}
+
+// JSON is the value without comments and spaces, or nil if there is none.
+func (n Node) JSON() json.RawMessage {
+	if !n.Exists() {
+		return nil
+	}
+	value := n.value.Clone()
+	value.Minimize()
+	return value.Pack()
+}
+
+// Equal reports whether two scalars, or two lists of scalars, say the same, however they are spelled.
+func (n Node) Equal(other Node) bool {
+	if !n.Exists() || !other.Exists() {
+		return n.Exists() == other.Exists()
+	}
+	sameKind := n.value.Value.Kind() == other.value.Value.Kind()
+	return sameKind && n.Text() == other.Text() && slices.Equal(n.Texts(), other.Texts())
 }
 
 // Len counts the items of an object or array.

@@ -21,8 +21,8 @@ type Content struct {
 	Exists bool
 }
 
-// Holding is the content of a file with this text.
-func Holding(text string) Content { return Content{text, true} }
+// FileWith is the content of a file that holds this text.
+func FileWith(text string) Content { return Content{text, true} }
 
 // Read returns the content of the file at path.
 func Read(path string) (Content, error) {
@@ -30,7 +30,7 @@ func Read(path string) (Content, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Content{}, nil
 	}
-	return Holding(text), err
+	return FileWith(text), err
 }
 
 // Change is an edit of one file.
@@ -43,6 +43,9 @@ type Change struct {
 
 // Changed reports whether the edit makes a difference.
 func (c Change) Changed() bool { return c.Before != c.After }
+
+// Deletes reports whether the edit takes the file away.
+func (c Change) Deletes() bool { return c.Before.Exists && !c.After.Exists }
 
 // Editor changes users' files.
 type Editor struct {

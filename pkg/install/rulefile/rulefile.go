@@ -98,14 +98,14 @@ func (f File) Install(editor edit.Editor) (edit.Change, error) {
 		default: // The missing final newline stays missing, which tells Remove what to undo.
 			text += newline + newline + block
 		}
-		return edit.Holding(text), nil
+		return edit.FileWith(text), nil
 	})
 }
 
 // Remove takes the block out, and the file if we made it, with the folders that this empties.
 func (f File) Remove(editor edit.Editor) (edit.Change, error) {
 	change, err := f.removeBlock(editor)
-	if err == nil && change.Changed() && !change.After.Exists && !editor.DryRun {
+	if err == nil && change.Deletes() && !editor.DryRun {
 		for dir := filepath.Dir(f.Path); dir != f.project && syscall.Rmdir(dir) == nil; {
 			dir = filepath.Dir(dir)
 		}
@@ -128,7 +128,7 @@ func (f File) removeBlock(editor edit.Editor) (edit.Change, error) {
 			before = strings.TrimSuffix(before, newline)
 		}
 		if rest := before + after; rest != f.header {
-			return edit.Holding(rest), nil
+			return edit.FileWith(rest), nil
 		}
 		origin, _ := editor.Origin(f.Path, func(c edit.Content) bool { return !strings.Contains(c.Text, begin) })
 		return edit.Content{Exists: origin.Exists}, nil

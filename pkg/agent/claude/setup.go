@@ -1,0 +1,72 @@
+package claude
+
+import (
+	"path/filepath"
+
+	"hookctl/pkg/agent/claude/shellprefix"
+	"hookctl/pkg/agent/setup"
+	"hookctl/pkg/hook"
+)
+
+// Agent is Claude Code's row in the table of agents.
+type Agent struct{}
+
+// Name is what --agent calls it.
+func (Agent) Name() string { return "claude" }
+
+// PostTool answers the event that follows a tool call.
+func (Agent) PostTool(call hook.Call) ([]byte, error) { return PostTool(call) }
+
+// Setup describes an installation.
+func (Agent) Setup(host setup.Host) setup.Description {
+	user, project := host.Paths.Claude.Dir, filepath.Join(host.Project, ".claude")
+	return setup.Description{
+		Title: "Claude Code",
+		Places: []setup.Place{
+			{Scope: setup.User, Settings: filepath.Join(user, "settings.json")},
+			{Scope: setup.Project, Settings: filepath.Join(project, "settings.json")},
+			{
+				Scope: setup.Local, Settings: filepath.Join(project, "settings.local.json"),
+				Copies: filepath.Join(project, "hooks", "hookctl"),
+			},
+		},
+		Hooks: []setup.Hook{
+			{Program: "posttool", Event: "PostToolUse", Matcher: "Bash"},
+			{Program: "posttool", Event: "PostToolUse", Matcher: "Read", If: "Read(//**/tool-results/*)"},
+			{Program: "precompact", Event: "PreCompact"},
+			{Program: "userprompt", Event: "UserPromptSubmit"},
+			{Program: "sessionstart", Event: "SessionStart", Matcher: "compact"},
+		},
+		Settings: setup.Dialect{
+			Entry: settingsEntry, CommandKey: "command", Managed: []string{"command", "args", "if"}, Grouped: true,
+			Switch: setup.Switch{Key: []string{"disableAllHooks"}, Off: true},
+		},
+		Prefix: describePrefix(host),
+		// The first version that starts a hook without a shell.
+		Client: setup.Client{Command: "claude", Oldest: "2.1.139", Update: "claude update"},
+		Probe:  probe,
+	}
+}
+
+func settingsEntry(h setup.Hook, launch setup.Launch) any {
+	entry := struct {
+		Type    string   `json:"type"`
+		If      string   `json:"if,omitempty"`
+		Command string   `json:"command"`
+		Args    []string `json:"args,omitzero"`
+		Timeout int      `json:"timeout"`
+	}{"command", h.If, launch.Path, launch.Options.Args(), int(hook.Timeout.Seconds())}
+	if launch.Scope == setup.Project {
+		entry.Command, entry.Args = h.Program, []string{}
+	}
+	return entry
+}
+
+func describePrefix(host setup.Host) *setup.ShellPrefix {
+	path := filepath.Join(host.Paths.Claude.Dir, "hooks", shellprefix.FileName)
+	_, unusable := shellprefix.Setting(path)
+	return &setup.ShellPrefix{
+		Variable: "CLAUDE_CODE_SHELL_PREFIX", Inherited: host.Paths.Claude.ShellPrefix,
+		Path: path, Unusable: unusable, Script: shellprefix.Script,
+	}
+}

@@ -1,0 +1,61 @@
+// Package gemini connects Gemini CLI to the filter.
+package gemini
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	json "github.com/goccy/go-json"
+
+	"hookctl/pkg/agent/setup"
+	"hookctl/pkg/hook"
+)
+
+// Agent is Gemini CLI's row in the table of agents.
+type Agent struct{}
+
+// Name is what --agent calls it.
+func (Agent) Name() string { return "gemini" }
+
+// Setup describes an installation.
+func (a Agent) Setup(host setup.Host) setup.Description {
+	dir := filepath.Join(cmp.Or(host.Getenv("GEMINI_CLI_HOME"), host.Paths.Home), ".gemini")
+	return setup.Description{
+		Title:  "Gemini CLI",
+		Places: []setup.Place{{Scope: setup.User, Settings: filepath.Join(dir, "settings.json")}},
+		Hooks:  []setup.Hook{{Program: "posttool", Event: eventName, Matcher: shellTool + "|" + readTool}},
+		Settings: setup.Dialect{
+			Entry: a.entry, CommandKey: "command", Managed: []string{"command"},
+			Grouped: true, Comments: true, NeedsShell: true,
+			Switch: setup.Switch{Key: []string{"hooksConfig", "enabled"}, Off: false}, Conflict: conflict,
+		},
+		Probe: probe,
+	}
+}
+
+func (a Agent) entry(_ setup.Hook, launch setup.Launch) any {
+	return struct {
+		Name    string `json:"name"`
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int64  `json:"timeout"`
+	}{"hookctl", "command", launch.ShellLine(a.Name()), hook.Timeout.Milliseconds()}
+}
+
+func conflict(settings setup.Lookup) string {
+	isRead := func(tool string) bool { return tool == readTool || tool == "ReadFileTool" }
+	excluded, _ := settings("tools", "exclude")
+	allowed, limited := settings("tools", "core")
+	if slices.ContainsFunc(excluded, isRead) || limited && !slices.ContainsFunc(allowed, isRead) {
+		return "the tools settings take away read_file, through which filtered output reaches the model"
+	}
+	return ""
+}
+
+func probe(_ setup.Hook, sample setup.Sample) setup.Probe {
+	e := event{Name: eventName, TranscriptPath: sample.Transcript, Cwd: sample.Project, ToolName: shellTool}
+	e.ToolInput.Command = sample.Command
+	e.ToolResponse.Content, _ = json.Marshal(opening + sample.Output + "\nProcess Group PGID: 1" + closing)
+	return setup.Probe{Event: e, Replies: true, Success: "shortened a test run"}
+}
