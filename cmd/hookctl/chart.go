@@ -20,7 +20,8 @@ func printChart(w io.Writer, title string, rows []ledger.Totals) {
 	}
 	fmt.Fprintf(w, "\n"+row, title, "calls", "saved", "share", "read back", "")
 	for _, t := range rows {
-		fmt.Fprintf(w, row, t.Name, grouped(t.Calls), grouped(t.Saved), percent(t.SavedShare), fmt.Sprintf("%d/%d", t.Recovered, t.Cut), bar(t.Saved, largest))
+		fmt.Fprintf(w, row, t.Name, grouped(t.Calls), grouped(t.Saved), percent(t.SavedShare),
+			fmt.Sprintf("%d/%d", t.Recovered, t.Cut), bar(t.Saved, largest))
 	}
 }
 
@@ -43,6 +44,14 @@ func grouped[N int | int64](number N) string {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
+}
+
+// shareOf is zero where there is no whole.
+func shareOf(part, whole int64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -28,6 +28,7 @@ func verbs() []*cli.Command {
 		filterVerb(),
 		runVerb(),
 		statsVerb(),
+		lastVerb(),
 		discoverVerb(),
 		proxyVerb(),
 
@@ -54,7 +55,7 @@ func newApp(verbs []*cli.Command) *cli.App {
 }
 
 func main() {
-	app := newApp(append(verbs(), buildVerbs()...))
+	app := newApp(append(append(verbs(), slashVerb()), buildVerbs()...))
 	args := os.Args
 	if len(args) > 2 && args[1] == "help" && app.Command(args[2]) == nil {
 		args = []string{args[0], args[2]} // For our suggestion, where the library has none.

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,22 +21,23 @@ const (
 )
 
 type statsReport struct {
-	Since time.Time `json:"since,omitzero"`
-	ledger.Summary
+	ledger.Scope
+	ledger.Report
 	Tuned []output.Tuning `json:"tuned"`
 	Proxy []usage.Total   `json:"proxy"`
 }
 
 func statsVerb() *cli.Command {
 	return &cli.Command{
-		Name:        "stats",
-		Usage:       "show what the filter saved, by day and by program, and the proxy's tokens",
-		Description: "Examples:\n  hookctl stats\n  hookctl stats --since 7d --json",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "since", Usage: "count from `WHEN` on: 12h, 7d, 2w or a date such as 2026-03-31"},
+		Name:  "stats",
+		Usage: "show what compaction and the filter saved, and the proxy's tokens",
+		Description: "Examples:\n  hookctl stats\n  hookctl stats --project --since today\n" +
+			"  hookctl stats --session 3f2a --json",
+		Flags: append(scopeFlags(),
+			&cli.StringFlag{Name: "since", Usage: "count from `WHEN` on: today, 12h, 7d, 2w or a date (2026-03-31)"},
 			jsonFlag(),
 			switchFlag("reset", "delete the statistics, and with them all tuning"),
-		},
+		),
 		Action: withPaths(func(c *cli.Context, paths config.Paths) error {
 			if c.Bool("reset") {
 				return resetStats(c, paths)
@@ -60,72 +58,83 @@ func resetStats(c *cli.Context, paths config.Paths) error {
 	return nil
 }
 
-func showStats(c *cli.Context, paths config.Paths) error {
-	since, ok := parseSince(c.String("since"), time.Now())
-	if !ok {
-		return usageErrorf(c, "cannot read --since %q: give an age such as 12h, 7d or 2w, or a date such as 2026-03-31", c.String("since"))
-	}
-	book := ledger.In(paths.State)
-	entries, err := book.All()
-	if err != nil {
-		return withHint(err, "`hookctl stats --reset` starts a new ledger.")
-	}
-	var tally ledger.Tally
-	for entry := range entries {
-		if !entry.Time.Before(since) {
-			tally.Add(entry)
-		}
-	}
-	report := statsReport{Since: since, Summary: tally.Summary(), Tuned: []output.Tuning{}}
-	if conf, err := paths.Load(); err == nil { // With a bad config nothing is filtered.
-		report.Tuned = output.Tunings(conf, book)
-	}
-	if report.Proxy, err = usage.Since(paths.State, since); err != nil {
+func showStats(c *cli.Context, paths config.Paths) (err error) {
+	report := statsReport{Tuned: []output.Tuning{}, Proxy: []usage.Total{}}
+	if report.Scope, report.Report, err = scopedReport(c, paths); err != nil {
 		return err
+	}
+	if conf, err := paths.Load(); err == nil { // With a bad config nothing is filtered.
+		report.Tuned = output.Tunings(conf, ledger.In(paths.State))
+	}
+	if report.Project == "" && report.Session == "" { // The proxy records neither.
+		if report.Proxy, err = usage.Since(paths.State, report.Since); err != nil {
+			return err
+		}
 	}
 	if c.Bool("json") {
 		return printJSON(c.App.Writer, report)
 	}
-	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
-	printSavings(table, report)
+	table := newTable(c.App.Writer)
+	printLedger(table, report.Report, describeScope(paths, report.Scope))
 	printTunings(table, report.Tuned)
 	printProxyUsage(table, report.Proxy)
 	return table.Flush()
 }
 
-// parseSince returns the zero time for an empty text.
-func parseSince(text string, now time.Time) (_ time.Time, ok bool) {
-	if date, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil || text == "" {
-		return date, true
-	}
-	for unit, days := range map[string]int{"d": 1, "w": 7} {
-		number, found := strings.CutSuffix(text, unit)
-		if count, err := strconv.ParseUint(number, 10, 16); found && err == nil {
-			return now.AddDate(0, 0, -days*int(count)), true
-		}
-	}
-	age, err := time.ParseDuration(text)
-	return now.Add(-age), err == nil && age > 0
-}
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
 
-func printSavings(w io.Writer, report statsReport) {
-	total := report.Total
-	if len(report.Days) == 0 {
-		fmt.Fprintln(w, "No calls are recorded for this period. `hookctl discover` shows what past conversations would have saved.")
+func printLedger(w io.Writer, report ledger.Report, scope string) {
+	compacted := hasCompactions(report.Compaction)
+	if len(report.Days) == 0 && !compacted {
+		fmt.Fprintf(w, "Nothing is recorded%s.\n`hookctl discover` shows what past conversations would have saved.\n",
+			scope)
 		return
 	}
-	fmt.Fprintf(w, "%s from %s to %s\n\n", bold.on("Estimated tokens"), report.Days[0].Name, report.Days[len(report.Days)-1].Name)
-	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", grouped(total.Baseline), counted(total.Calls, "call"))
-	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n", grouped(total.Sent), counted(total.Shortened, "call"))
-	fmt.Fprintf(w, "Read back\t%s, after %d of %s (%s)\n", grouped(total.ReadBack), total.Recovered, counted(total.Cut, "cut"), percent(total.RecoveryRate))
-	fmt.Fprintf(w, "Saved\t%s (%s)\n", grouped(total.Saved), percent(total.SavedShare))
+	fmt.Fprintf(w, "%s%s\n", bold.on("Estimated tokens"), scope)
+	if compacted {
+		fmt.Fprintf(w, "\n%s\n", bold.on("Compaction"))
+		printCompactions(w, report.Compaction)
+	}
+	if len(report.Days) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\n%s, from %s to %s\n", bold.on("Filter"), report.Days[0].Name, report.Days[len(report.Days)-1].Name)
+	printFiltering(w, report.Total)
 	printChart(w, "Day", lastDays(report.Days))
 	printChart(w, "Program", bestAndWorst(report.Programs))
 	printChart(w, "Route", report.Routes)
-	fmt.Fprintf(w, "\nA token is taken as %d bytes, counted against what the client would have shown.\n", tokens.BytesPerToken)
+	fmt.Fprintf(w, "\nOutput counts as %d bytes a token, against what the client would have shown.\n",
+		tokens.BytesPerToken)
 	if len(report.Days) > shownDays || len(report.Programs) > shownPrograms {
 		fmt.Fprintln(w, "--json lists every day and program.")
 	}
+}
+
+func hasCompactions(totals ledger.CompactionTotals) bool {
+	return totals.Count+totals.Reads+len(totals.Fallbacks) > 0
+}
+
+func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
+	if totals.Count > 0 {
+		fmt.Fprintf(w, "Before\t%s in %s, %s of them early\n",
+			grouped(totals.Before), counted(totals.Count, "compaction"), grouped(totals.Early))
+		fmt.Fprintf(w, "After\t%s (%s left)\n", grouped(totals.After), percent(shareOf(totals.After, totals.Before)))
+		fmt.Fprintf(w, "Time\t%.0f ms as a rule, %.0f ms at most\n", totals.MedianMS, totals.LongestMS)
+	}
+	fmt.Fprintf(w, "Text read back\t%s in %s\n", grouped(totals.ReadBack), counted(totals.Reads, "read"))
+	label := "Left to the client"
+	for _, fallback := range totals.Fallbacks {
+		fmt.Fprintf(w, "%s\t%s: %s\n", label, counted(fallback.Count, "time"), fallback.Reason)
+		label = ""
+	}
+}
+
+func printFiltering(w io.Writer, total ledger.Totals) {
+	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", grouped(total.Baseline), counted(total.Calls, "call"))
+	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n", grouped(total.Sent), counted(total.Shortened, "call"))
+	fmt.Fprintf(w, "Read back\t%s, after %s of %s (%s)\n",
+		grouped(total.ReadBack), grouped(total.Recovered), counted(total.Cut, "cut"), percent(total.RecoveryRate))
+	fmt.Fprintf(w, "Saved\t%s (%s)\n", grouped(total.Saved), percent(total.SavedShare))
 }
 
 func lastDays(days []ledger.Totals) []ledger.Totals { return days[max(0, len(days)-shownDays):] }
@@ -148,7 +157,7 @@ func printTunings(w io.Writer, tunings []output.Tuning) {
 		fmt.Fprint(w, "\nTuned\tthreshold\thead\ttail\ttail_error\tbecause of\n")
 	}
 	for _, t := range tunings {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%s read back, %s in a row\n",
-			t.Program, t.Threshold, t.Head, t.Tail, t.TailError, counted(t.Recoveries, "cut"), counted(t.Failures, "failure"))
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%s read back, %s in a row\n", t.Program,
+			t.Threshold, t.Head, t.Tail, t.TailError, counted(t.Recoveries, "cut"), counted(t.Failures, "failure"))
 	}
 }

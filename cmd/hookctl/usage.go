@@ -102,6 +102,8 @@ func flagsFirst(verbs []*cli.Command, args []string) []string {
 			positional = append(positional, arg)
 		case !takesValue(verb, arg):
 			ordered = append(ordered, arg)
+		case lacksValue(verb, args[i:]):
+			ordered = append(ordered, arg+"=")
 		case i+1 == len(args):
 			return append(ordered, arg) // The library reports the missing value.
 		default:

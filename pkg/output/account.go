@@ -13,9 +13,6 @@ import (
 	"hookctl/pkg/shell"
 )
 
-// MovedPrefix starts the name of each file to which a compaction moves text.
-const MovedPrefix = recovery.Prefix + "moved-"
-
 // CountRead charges size bytes, which an agent has read from the file at path,
 // to the call or the compaction that put them there. Any other file is ignored.
 func CountRead(paths config.Paths, reader ledger.Origin, path string, size int) {
@@ -45,7 +42,7 @@ func (j Job) record(book ledger.Ledger, line shell.Line, result filter.Result, r
 func countRead(book ledger.Ledger, reader ledger.Origin, path string, size int) (ours bool) {
 	name := ledger.Name(filepath.Base(path))
 	read := ledger.Entry{Time: time.Now(), Kind: ledger.Moved, Sent: size, File: name, Origin: reader}
-	if strings.HasPrefix(name, MovedPrefix) {
+	if strings.HasPrefix(name, recovery.MovedPrefix) {
 		_ = book.Append(read)
 		return true
 	}

@@ -110,7 +110,7 @@ func TestTuningLoosensOneProgram(t *testing.T) {
 	}
 
 	s.Hookctl("stats", "--reset")
-	rig.Contains(t, s.Hookctl("stats"), "No calls")
+	rig.Contains(t, s.Hookctl("stats"), "Nothing is recorded")
 	rig.Contains(t, statsBash(s, "seq 1 500", counting(500)), "\n30\n...")
 }
 

@@ -62,6 +62,11 @@ var formats = []struct {
 // of whatever would break a line or drive a terminal.
 func Name(text string) string { return printable(text, maxName) }
 
+// CommandName is Name for a command, which it puts on one line.
+func CommandName(command string) string {
+	return Name(strings.Join(strings.Fields(command[:min(len(command), maxPath)]), " "))
+}
+
 // PathName is Name for a path, which may be longer.
 func PathName(text string) string { return printable(text, maxPath) }
 

@@ -65,11 +65,8 @@ type Tally struct {
 	days, programs, routes groups
 }
 
-// Add counts an entry. Days are those of the local time zone.
+// Add counts a call, or a read of its full output. Days are those of the local time zone.
 func (t *Tally) Add(entry Entry) {
-	if entry.Kind == Moved {
-		return
-	}
 	t.total.add(entry)
 	t.days.add(entry.Time.Local().Format(time.DateOnly), entry)
 	t.programs.add(cmp.Or(Name(entry.Program), "(unknown)"), entry)

@@ -1,7 +1,9 @@
 // hookctl's mod only carries events to its programs and their replies back. All judgement is theirs.
 import type { Register } from 'claude-code'
+import { command } from './command'
 import { compaction } from './compaction'
 
 export const register: Register = on => {
+  command(on)
   compaction(on)
 }
