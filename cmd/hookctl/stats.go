@@ -154,10 +154,9 @@ func bestAndWorst(programs []ledger.Totals) []ledger.Totals {
 
 func printTunings(w io.Writer, tunings []output.Tuning) {
 	if len(tunings) > 0 {
-		fmt.Fprint(w, "\nTuned\tthreshold\thead\ttail\ttail_error\tbecause of\n")
+		fmt.Fprint(w, "\nTuned\tmode\tbecause of\n")
 	}
 	for _, t := range tunings {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%s read back, %s in a row\n", t.Program,
-			t.Threshold, t.Head, t.Tail, t.TailError, counted(t.Recoveries, "cut"), counted(t.Failures, "failure"))
+		fmt.Fprintf(w, "%s\t%s\t%s read back\n", t.Program, t.Mode, counted(t.Recoveries, "cut"))
 	}
 }

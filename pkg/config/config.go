@@ -14,6 +14,8 @@ type Config struct {
 	Command  map[string]Overrides `toml:"command"`
 	MCP      map[string]Server    `toml:"mcp"`
 	Proxy    Proxy                `toml:"proxy"`
+	// Project is filled by LoadFor.
+	Project ProjectFile `toml:"-"`
 }
 
 // The defaults of [memory] and [compact].
@@ -77,7 +79,11 @@ type Server struct {
 // ForServer gives the mode for an MCP server's results, and whether they are filtered at all.
 func (c Config) ForServer(name string) (mode Mode, enabled bool) {
 	server := c.MCP[name]
-	return cmp.Or(server.Mode, Lossless), valueOr(server.Enabled, true)
+	mode, enabled = cmp.Or(server.Mode, Lossless), valueOr(cmp.Or(server.Enabled, c.Defaults.Enabled), true)
+	for _, limits := range [...]Limits{c.Project.Defaults, c.Project.MCP[name]} {
+		mode, enabled = mode.AtMost(limits.Mode), enabled && !limits.Exempt
+	}
+	return mode, enabled
 }
 
 func valueOr[T any](value *T, fallback T) T {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -13,47 +14,96 @@ type Setting struct {
 }
 
 // List returns the keys of a file that Parse accepts, by their dotted names.
-func List(text string) []Setting {
-	var l lister
-	l.Reset([]byte(strings.TrimPrefix(text, bom)))
-	for table := ""; l.NextExpression(); {
-		switch node := l.Expression(); node.Kind {
+func List(text string) (settings []Setting) {
+	text = strings.TrimPrefix(text, bom)
+	line, counted := 1, 0
+	for _, item := range outline(text) {
+		if item.kind != pair {
+			continue
+		}
+		line, counted = line+strings.Count(text[counted:item.from], "\n"), item.from
+		value := strings.ReplaceAll(strings.ReplaceAll(text[item.from:item.to], "\r", ""), "\n", " ")
+		settings = append(settings, Setting{strings.Join(item.key, "."), value, line})
+	}
+	return settings
+}
+
+func lineOf(text, key string) int {
+	for _, setting := range List(text) {
+		if setting.Key == key {
+			return setting.Line
+		}
+	}
+	return 1
+}
+
+type kind int
+
+const (
+	pair        kind = iota // key = value
+	header                  // [key]
+	inlineTable             // key = { ... }
+)
+
+// item is one thing that a file defines, and where.
+type item struct {
+	kind kind
+	// key is the full name. Its first depth parts are those of the table in which the item is written.
+	key   []string
+	depth int
+	// from and to are the offsets of the value. A header has none, and both are the end of its name.
+	from, to int
+}
+
+// outline lists the items of a file with no BOM in order, up to its first syntax error.
+func outline(text string) (items []item) {
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	for table := []string(nil); parser.NextExpression(); {
+		switch node := parser.Expression(); node.Kind {
 		case unstable.Table:
-			table, _ = dotted(node)
+			key, end := keyOf(nil, node)
+			table, items = key, append(items, item{kind: header, key: key, from: end, to: end})
 		case unstable.KeyValue:
-			l.add(table, node)
+			items = appendPair(items, text, table, node)
 		}
 	}
-	return l.settings
+	return items
 }
 
-type lister struct {
-	unstable.Parser
-	settings []Setting
-	// lines counts the line breaks up to offset, so that each is counted once.
-	lines, offset int
-}
-
-func (l *lister) add(table string, pair *unstable.Node) {
-	key, keyEnd := dotted(pair)
-	key = strings.TrimPrefix(table+"."+key, ".")
-	if pair.Value().Kind == unstable.InlineTable {
-		for members := pair.Value().Children(); members.Next(); {
-			l.add(key, members.Node())
-		}
-		return
+func appendPair(items []item, text string, table []string, node *unstable.Node) []item {
+	key, keyEnd := keyOf(table, node)
+	to := int(node.Raw.Offset + node.Raw.Length)
+	from := to - len(strings.TrimLeft(text[keyEnd:to], " \t="))
+	if node.Value().Kind != unstable.InlineTable {
+		return append(items, item{pair, key, len(table), from, to})
 	}
-	l.lines += strings.Count(string(l.Data()[l.offset:keyEnd]), "\n")
-	l.offset = keyEnd
-	value := strings.TrimLeft(string(l.Data()[keyEnd:pair.Raw.Offset+pair.Raw.Length]), " \t=")
-	l.settings = append(l.settings, Setting{key, strings.NewReplacer("\r", "", "\n", " ").Replace(value), l.lines + 1})
+	items = append(items, item{inlineTable, key, len(table), from, to})
+	for members := node.Value().Children(); members.Next(); {
+		items = appendPair(items, text, key, members.Node())
+	}
+	return items
 }
 
-func dotted(node *unstable.Node) (key string, end int) {
-	var parts []string
-	for keys := node.Key(); keys.Next(); {
-		parts = append(parts, string(keys.Node().Data))
-		end = int(keys.Node().Raw.Offset + keys.Node().Raw.Length)
+// keyOf gives the full name of a node in a table, and the offset at which its name ends.
+func keyOf(table []string, node *unstable.Node) (key []string, end int) {
+	key = slices.Clone(table)
+	for parts := node.Key(); parts.Next(); {
+		key = appendPart(key, string(parts.Node().Data))
+		end = int(parts.Node().Raw.Offset + parts.Node().Raw.Length)
 	}
-	return strings.Join(parts, "."), end
+	return key, end
+}
+
+// appendPart ignores case as the decoder does: in our own names, but not in those that the user chooses.
+func appendPart(key []string, part string) []string {
+	if !namesFollow(key) {
+		part = strings.ToLower(part)
+	}
+	return append(key, part)
+}
+
+// namesFollow reports a table whose members the user names, such as [command].
+func namesFollow(table []string) bool {
+	return slices.Contains([]string{"command", "mcp", "proxy.backend", "proxy.route.subagent"}, strings.Join(table, "."))
 }

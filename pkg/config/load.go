@@ -1,15 +1,14 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"hookctl/internal/private"
+	"hookctl/internal/strs"
 )
 
 const (
@@ -19,94 +18,92 @@ const (
 
 // Load reads config.toml; a missing file is an empty one.
 //
-// Beside an error it returns a config that switches off whatever the user may
-// have meant to switch off: the filter, and the memory if the file speaks of it.
-func (p Paths) Load() (Config, error) { return p.decode(private.Read(p.File(), maxFileSize)) }
+// Beside an error it returns a config that switches off whatever the user may have meant to switch off:
+// the filter, compaction, and the memory unless the file clearly has nothing to say about it.
+func (p Paths) Load() (Config, error) { return p.decode(read(p.File())) }
 
-func (p Paths) decode(text string, unreadable error) (config Config, err error) {
-	if errors.Is(unreadable, fs.ErrNotExist) {
-		return Config{}, nil
-	}
-	if err = unreadable; err == nil {
-		config, err = Parse(p.File(), text)
-	}
-	if err != nil {
-		memoryOn := unreadable == nil && !speaksOfMemory(text)
-		off := Switch{Enabled: new(false)}
-		return Config{Filter: off, Compact: Compact{Switch: off}, Memory: Memory{Switch: Switch{Enabled: &memoryOn}}}, err
-	}
-	for _, feature := range []Switch{config.Filter, config.Memory.Switch, config.Compact.Switch} {
-		feature.expandHome(p.Home)
-	}
-	return config, nil
-}
-
-// MemoryOn parses the file only if it speaks of the memory, since every prompt asks.
+// MemoryOn is Load().Memory.On. Every prompt asks, so the file is parsed only if it can change the answer.
 func (p Paths) MemoryOn(project string) bool {
-	text, err := private.Read(p.File(), maxFileSize)
-	if err == nil && !speaksOfMemory(text) {
+	text, err := read(p.File())
+	if err == nil && !mayConcernMemory(text) {
 		return true
 	}
 	config, _ := p.decode(text, err)
 	return config.Memory.On(project)
 }
 
-// speaksOfMemory passes over comments, and a [memory] table that holds nothing else.
-func speaksOfMemory(text string) bool {
-	inTable := false
-	for line := range strings.Lines(text) {
+// read returns no text and no error for a missing file. A link to a missing file is an error,
+// since the user does have settings there.
+func read(path string) (string, error) {
+	text, err := private.Read(path, maxFileSize)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return text, err
+	}
+	if target, err := os.Readlink(path); err == nil {
+		return "", fmt.Errorf("%s is a link to %s, which is missing", path, target)
+	}
+	return "", nil
+}
+
+func (p Paths) decode(text string, unreadable error) (config Config, err error) {
+	if err = unreadable; err == nil && text != "" {
+		config, err = p.parse(text)
+	}
+	if err == nil {
+		return config, nil
+	}
+	off := Switch{Enabled: new(false)}
+	memory := Switch{Enabled: new(unreadable == nil && !mayConcernMemory(text))}
+	return Config{Filter: off, Compact: Compact{Switch: off}, Memory: Memory{Switch: memory}}, err
+}
+
+// parse is Parse for the user's own file. It makes the listed projects absolute.
+func (p Paths) parse(text string) (Config, error) {
+	config, err := Parse(p.File(), text)
+	if err != nil {
+		return config, err
+	}
+	switches := [...]Switch{config.Filter, config.Memory.Switch, config.Compact.Switch}
+	for i, table := range [...]string{"filter", "memory", "compact"} {
+		projects, key := switches[i].DisabledProjects, table+".disabled_projects"
+		for k := range projects {
+			if projects[k], err = absolute(projects[k], p.Home); err != nil {
+				return config, &Error{p.File(), lineOf(text, key), key + ": " + err.Error()}
+			}
+		}
+	}
+	return config, nil
+}
+
+// mayConcernMemory is false only for a file that we recognise as being about other things: each of its
+// settings stands in another feature's table, and switches nothing off. It works on a broken file too.
+func mayConcernMemory(text string) bool {
+	inOtherTable := false
+	isLineEnd := func(c rune) bool { return c == '\n' || c == '\r' }
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, bom), isLineEnd) {
 		line, _, _ = strings.Cut(line, "#")
-		switch line = strings.TrimSpace(strings.TrimPrefix(line, bom)); {
+		switch line = strings.ToLower(strings.TrimSpace(line)); {
 		case line == "":
-		case line == "[memory]":
-			inTable = true
-		case strings.Contains(line, "memory") || inTable && line[0] != '[':
+		case line == "[memory]": // `hookctl config init` writes this table with nothing in it.
+			inOtherTable = false
+		case strs.Contains(line, "memory", "false", "disable"):
 			return true
-		default:
-			inTable = false
+		case line[0] == '[':
+			if inOtherTable = isOtherTable(line); !inOtherTable {
+				return true
+			}
+		case !inOtherTable:
+			return true
 		}
 	}
 	return false
 }
 
-// Parse decodes the text of a config file. Its errors name file and line.
-func Parse(name, text string) (Config, error) {
-	var config Config
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return config, fmt.Errorf("%s:1: the file is UTF-16: save it as UTF-8", name)
+func isOtherTable(header string) bool {
+	name, _, _ := strings.Cut(strings.Trim(header, "[]"), ".")
+	switch name {
+	case "filter", "compact", "defaults", "command", "mcp", "proxy":
+		return true
 	}
-	text = strings.TrimPrefix(text, bom)
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&config)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return config, fmt.Errorf("%s:%d: unknown key %q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return config, fmt.Errorf("%s:%d: %s", name, line, explain(bad))
-	}
-	if err != nil {
-		return config, fmt.Errorf("%s: %w", name, err)
-	}
-	return config, nil
-}
-
-// explain says what a key takes, where the library would name a Go type.
-func explain(bad *toml.DecodeError) string {
-	message := strings.TrimPrefix(bad.Error(), "toml: ")
-	if !strings.HasPrefix(message, "cannot decode") && !strings.Contains(message, "cannot be stored") {
-		return message
-	}
-	wanted := "a table"
-	switch goType := message[strings.LastIndexByte(message, ' ')+1:]; {
-	case strings.HasPrefix(goType, "[]"):
-		wanted = "a list in square brackets"
-	case strings.HasPrefix(goType, "uint"):
-		wanted = "a whole number that is neither negative nor huge"
-	case goType == "bool":
-		wanted = "true or false"
-	case goType == "string":
-		wanted = "text in quotes"
-	}
-	return cmp.Or(strings.Join(bad.Key(), "."), "the value") + " must be " + wanted
+	return false
 }

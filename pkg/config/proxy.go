@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"hookctl/internal/private"
 )
 
 // ProxySample shows the [proxy] tables, commented out.
@@ -58,7 +56,8 @@ type Route struct {
 // ByName lists the routes under their table names: "plan", "subagent.Explore".
 func (r Routes) ByName() map[string]Route {
 	all := map[string]Route{}
-	for name, route := range map[string]*Route{"plan": r.Plan, "simple": r.Simple, "medium": r.Medium, "complex": r.Complex} {
+	tiers := map[string]*Route{"plan": r.Plan, "simple": r.Simple, "medium": r.Medium, "complex": r.Complex}
+	for name, route := range tiers {
 		if route != nil {
 			all[name] = *route
 		}
@@ -80,7 +79,7 @@ func (p Paths) LoadProxy() (Proxy, error) {
 	if err == nil {
 		return config.Proxy, nil
 	}
-	text, _ := private.Read(p.File(), maxFileSize)
+	text, _ := read(p.File())
 	for i, line := range strings.Split(text, "\n") {
 		if strings.Contains(line, clue) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			return Proxy{}, fmt.Errorf("%s:%d: %w", p.File(), i+1, err)
@@ -95,7 +94,7 @@ func (p Proxy) check() (clue string, err error) {
 		backend := p.Backend[name]
 		switch badURL := CheckBaseURL(backend.URL); {
 		case name == DefaultBackend:
-			return "backend." + name, errors.New(`the back end "default" is set with --upstream: give this one another name`)
+			return "backend." + name, errors.New(`the back end "default" is set with --upstream: use another name`)
 		case !isName(strings.ReplaceAll(name, "-", "_")):
 			return name, fmt.Errorf("back end %q: a name is made of letters, digits, - and _", name)
 		case backend.URL == "":
@@ -103,7 +102,8 @@ func (p Proxy) check() (clue string, err error) {
 		case badURL != nil:
 			return backend.URL, fmt.Errorf("back end %q: %w", name, badURL)
 		case backend.KeyEnv != "" && !isName(backend.KeyEnv):
-			return backend.KeyEnv, fmt.Errorf("back end %q: key_env is the name of an environment variable, not the key", name)
+			const problem = "key_env is the name of an environment variable, not the key"
+			return backend.KeyEnv, fmt.Errorf("back end %q: %s", name, problem)
 		}
 	}
 	routes := p.Route.ByName()
@@ -133,7 +133,6 @@ func CheckBaseURL(url string) error {
 }
 
 func isName(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return text != "" && strings.Trim(text, allowed) == ""
 }

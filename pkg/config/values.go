@@ -21,6 +21,14 @@ var (
 
 func (m Mode) String() string { return m.name }
 
+// AtMost is the one of two modes that drops less. A limit that is not set changes nothing.
+func (m Mode) AtMost(limit Mode) Mode {
+	if limit == Lossless || limit == Careful && m == Aggressive {
+		return limit
+	}
+	return m
+}
+
 // UnmarshalText accepts the name of a mode.
 func (m *Mode) UnmarshalText(text []byte) error {
 	switch m.name = string(text); *m {

@@ -1,58 +1,82 @@
 package output
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
-	"hookctl/pkg/output/tuning"
+	"hookctl/pkg/shell"
 )
 
-// settings are all that the user has said about one command.
+// settings are all that the user and the project have said about one command.
 type settings struct {
 	options           filter.Options
 	enabled, autoTune bool
-	// Tuning leaves alone what the user has set. Threshold, head and tail count
-	// as one, since a longer head would defeat a low threshold.
-	fixedLines, fixedErrorTail bool
 }
 
-// resolve lays the config and the flags over the defaults; later layers win,
-// and patterns add up.
-func resolve(conf config.Config, programs []string, flags config.Overrides) settings {
-	layers := []config.Overrides{conf.Defaults}
-	for _, program := range programs {
-		layers = append(layers, conf.Command[program])
-	}
+// resolve lays over the defaults the user's config, the project's limits, the flags and HOOKCTL=off,
+// in that order. A later layer wins, and patterns add up.
+func resolve(conf config.Config, line shell.Line, flags config.Overrides) settings {
 	s := settings{options: filter.Defaults(), enabled: true, autoTune: true}
-	for _, layer := range append(layers, flags) {
-		setFlag(&s.enabled, layer.Enabled)
-		setFlag(&s.autoTune, layer.AutoTune)
-		setFlag(&s.options.Squelch, layer.Squelch)
-		setFlag(&s.options.OnlyErrors, layer.OnlyErrors)
-		setCount(&s.options.Threshold, layer.Threshold, &s.fixedLines)
-		setCount(&s.options.Head, layer.Head, &s.fixedLines)
-		setCount(&s.options.Tail, layer.Tail, &s.fixedLines)
-		setCount(&s.options.TailError, layer.TailError, &s.fixedErrorTail)
-		s.options.Keep = appendCompiled(s.options.Keep, layer.Keep)
-		s.options.Drop = appendCompiled(s.options.Drop, layer.Drop)
+	s.override(conf.Defaults)
+	for _, key := range line.Matching(slices.Collect(maps.Keys(conf.Command))) {
+		s.override(conf.Command[key])
 	}
+	s.limit(conf.Project.Defaults)
+	for _, key := range line.Matching(slices.Collect(maps.Keys(conf.Project.Command))) {
+		s.limit(conf.Project.Command[key])
+	}
+	s.override(flags)
+	s.enabled = s.enabled && !line.Off
 	return s
 }
 
-// tuned returns the options under the signals, and whether they differ.
-func (s settings) tuned(signals tuning.Signals) (filter.Options, bool) {
-	if !s.enabled || !s.autoTune {
-		return s.options, false
+func (s *settings) override(layer config.Overrides) {
+	o := &s.options
+	asksForCut := layer.Threshold != nil || layer.Head != nil || layer.Tail != nil
+	switch {
+	case layer.Mode != config.Mode{}:
+		o.Mode, o.HeadAndTail = filterMode(layer.Mode), asksForCut && layer.Mode != config.Lossless
+	case asksForCut && o.Mode == filter.Lossless:
+		o.Mode, o.HeadAndTail = filter.Careful, true
+	case asksForCut:
+		o.HeadAndTail = true
 	}
-	options := signals.Loosen(s.options)
-	if s.fixedLines {
-		options.Threshold, options.Head, options.Tail = s.options.Threshold, s.options.Head, s.options.Tail
+	setFlag(&s.enabled, layer.Enabled)
+	setFlag(&s.autoTune, layer.AutoTune)
+	setFlag(&o.Squelch, layer.Squelch)
+	setFlag(&o.OnlyErrors, layer.OnlyErrors)
+	setCount(&o.Threshold, layer.Threshold)
+	setCount(&o.Head, layer.Head)
+	setCount(&o.Tail, layer.Tail)
+	setCount(&o.TailError, layer.TailError)
+	o.Keep = appendCompiled(o.Keep, layer.Keep)
+	o.Drop = appendCompiled(o.Drop, layer.Drop)
+}
+
+// limit can only make the filter keep more.
+func (s *settings) limit(limits config.Limits) {
+	o := &s.options
+	s.enabled = s.enabled && !limits.Exempt
+	o.Keep = appendCompiled(o.Keep, limits.Keep)
+	switch {
+	case limits.Mode == config.Lossless:
+		o.Mode, o.HeadAndTail, o.OnlyErrors, o.Drop = filter.Lossless, false, false, nil
+	case limits.Mode == config.Careful && o.Mode != filter.Lossless:
+		o.Mode, o.HeadAndTail = filter.Careful, false
 	}
-	if s.fixedErrorTail {
-		options.TailError = s.options.TailError
+}
+
+func filterMode(mode config.Mode) filter.Mode {
+	switch mode {
+	case config.Lossless:
+		return filter.Lossless
+	case config.Aggressive:
+		return filter.Aggressive
 	}
-	return options, options.Leniency > 0 || options.TailError != s.options.TailError
+	return filter.Careful
 }
 
 func setFlag(target, value *bool) {
@@ -61,9 +85,9 @@ func setFlag(target, value *bool) {
 	}
 }
 
-func setCount(target *int, value *uint32, fixed *bool) {
+func setCount(target *int, value *uint32) {
 	if value != nil {
-		*target, *fixed = int(*value), true
+		*target = int(*value)
 	}
 }
 

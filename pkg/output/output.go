@@ -63,16 +63,16 @@ func Do(paths config.Paths, job Job) (filter.Result, error) {
 	if !job.filterable() && (!recorded || !recovery.Mentioned(job.Command)) {
 		return filter.Result{}, nil
 	}
-	conf, err := Config(paths)
+	conf, err := Config(paths, job.Project)
 	if err != nil || !conf.Filter.On(job.Project) {
 		return filter.Result{}, err
 	}
 	line := shell.Parse(job.Command)
 	// What `hookctl run` printed has its line in the ledger already.
 	recorded = recorded && !line.Intent.Has(intent.Filtered)
-	settings, path := resolve(conf, line.Names, job.Flags), job.recoveryPath()
+	settings, path := resolve(conf, line, job.Flags), job.recoveryPath()
 	var result filter.Result
-	if recorded && settings.autoTune {
+	if recorded {
 		result = job.applyTuned(ledger.In(paths.State), line, settings, path)
 	} else {
 		result = job.apply(line, settings, path)
@@ -104,12 +104,12 @@ func (j Job) deliver(result filter.Result, recoveryPath string) error {
 	return nil
 }
 
-// Config loads the user's config. A user with no home folder has none.
-func Config(paths config.Paths) (config.Config, error) {
+// Config loads the user's config and the project's. A user with no home folder has none.
+func Config(paths config.Paths, project string) (config.Config, error) {
 	if paths.Config == "" {
 		return config.Config{}, nil
 	}
-	return paths.Load()
+	return paths.LoadFor(project)
 }
 
 // Estimate is the entry that the job would get with no tuning. It touches no file.
@@ -117,7 +117,7 @@ func Estimate(conf config.Config, job Job) ledger.Entry {
 	line, path := shell.Parse(job.Command), job.recoveryPath()
 	var result filter.Result
 	if conf.Filter.On(job.Project) {
-		result = job.apply(line, resolve(conf, line.Names, job.Flags), path)
+		result = job.apply(line, resolve(conf, line, job.Flags), path)
 	}
 	return job.entry(line, result, path)
 }

@@ -12,35 +12,34 @@ import (
 	"hookctl/pkg/shell"
 )
 
-// quickSize is the most output that is quicker to filter twice than is a look
-// at the ledger for every call.
-const quickSize = 8 << 10
-
-// applyTuned first tries a small output as it is. Tuning only loosens, so what
-// passes then needs no look at the ledger.
-func (j Job) applyTuned(book ledger.Ledger, line shell.Line, settings settings, recoveryPath string) (result filter.Result) {
-	quick := len(j.Output) <= quickSize
-	if quick {
-		if result = j.apply(line, settings, recoveryPath); !result.Dropped {
-			return result
-		}
-	}
-	var tuned bool
-	if settings.options, tuned = settings.tuned(tuning.Of(line.Name, book.Recent(line.Name), time.Now())); quick && !tuned {
+// applyTuned is apply, in a gentler mode if the agent keeps reading back this program's output. Most
+// calls drop nothing, and so need no look at the ledger. Nor is an output tuned that the client would
+// cut, since keeping more of it would show the model less.
+func (j Job) applyTuned(book ledger.Ledger, line shell.Line, s settings, recoveryPath string) filter.Result {
+	result := j.apply(line, s, recoveryPath)
+	clientShowsAll := j.Window.Shown(len(j.Output)) == len(j.Output)
+	if !result.Dropped || !clientShowsAll || !s.tunable() {
 		return result
 	}
-	return j.apply(line, settings, recoveryPath)
+	if tuning.Recoveries(line.Name, book.Recent(line.Name), time.Now()) < tuning.Enough {
+		return result
+	}
+	s.options.Mode = tuning.Gentler(s.options.Mode)
+	return j.apply(line, s, recoveryPath)
 }
 
-// Tuning is what the next call of a program gets in place of its settings.
+// tunable is false where the user has spelt out what is to go.
+func (s settings) tunable() bool {
+	hasOwnCut := s.options.HeadAndTail || s.options.OnlyErrors || len(s.options.Drop) > 0
+	canKeepMore := s.enabled && s.options.Mode != filter.Lossless
+	return s.autoTune && canKeepMore && !hasOwnCut
+}
+
+// Tuning is the mode that the next call of a program gets in place of its own.
 type Tuning struct {
-	Program string `json:"program"`
-	tuning.Signals
-	Threshold int `json:"threshold"`
-	Head      int `json:"head"`
-	Tail      int `json:"tail"`
-	TailError int `json:"tail_error"`
-	Leniency  int `json:"leniency"`
+	Program    string      `json:"program"`
+	Recoveries int         `json:"recoveries"`
+	Mode       filter.Mode `json:"mode"`
 }
 
 // Tunings lists the programs that are tuned now, by name.
@@ -51,9 +50,10 @@ func Tunings(conf config.Config, book ledger.Ledger) []Tuning {
 	}
 	tunings := []Tuning{}
 	for _, program := range slices.Sorted(maps.Keys(byProgram)) {
-		signals := tuning.Of(program, slices.Values(byProgram[program]), time.Now())
-		if o, tuned := resolve(conf, []string{program}, config.Overrides{}).tuned(signals); tuned {
-			tunings = append(tunings, Tuning{program, signals, o.Threshold, o.Head, o.Tail, o.TailError, o.Leniency})
+		recoveries := tuning.Recoveries(program, slices.Values(byProgram[program]), time.Now())
+		s := resolve(conf, shell.Parse(program), config.Overrides{})
+		if recoveries >= tuning.Enough && s.tunable() {
+			tunings = append(tunings, Tuning{program, recoveries, tuning.Gentler(s.options.Mode)})
 		}
 	}
 	return tunings

@@ -102,7 +102,7 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 // newSpool holds a large output back only if the filter would act on it.
 func (r Request) newSpool(head string) *os.File {
 	job := r.job(head, 0)
-	conf, _ := output.Config(r.Paths) // A bad one switches the filter off.
+	conf, _ := output.Config(r.Paths, r.Paths.Work) // A bad one switches the filter off.
 	if !r.Quiet && output.Estimate(conf, job).Kind == ledger.Left {
 		return nil
 	}

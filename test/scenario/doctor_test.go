@@ -84,7 +84,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		}},
 		{"settings.local.json:1: a trailing comma", doctor.Broken, func(in installation) { in.local(`{"a": 1,}`) }},
 		{`config.toml:2: unknown key "defaults.haed"`, doctor.Broken, func(in installation) { in.Write(in.ConfigFile(), "[defaults]\nhaed = 1") }},
-		{"so output stays unfiltered: ", doctor.Broken, func(in installation) {
+		{"unfiltered and our compaction is off: ", doctor.Broken, func(in installation) {
 			in.hookctl("config", "init")
 			in.Write(in.ConfigFile(), strings.Replace(in.Read(in.ConfigFile()), "# head", "haed", 1))
 		}},

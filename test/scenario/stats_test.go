@@ -54,13 +54,6 @@ func statsRead(s *rig.Sandbox, path, content string) {
 	statsCall(s, "Read", rig.Fields{"file_path": path}, rig.Fields{"file": rig.Fields{"content": content}})
 }
 
-func statsCutAndRead(s *rig.Sandbox, times int) {
-	s.T.Helper()
-	for range times {
-		statsRead(s, rig.RecoveryPath(statsBash(s, "seq 1 3000", counting(3000))), "text")
-	}
-}
-
 func TestStatsChargeReadsAgainstTheSaving(t *testing.T) {
 	s := enabled(t)
 	output := counting(500)
@@ -89,43 +82,6 @@ func TestStatsCountAgainstWhatTheClientShows(t *testing.T) {
 	statsRead(s, persisted, output[:4000])
 	if total := statsOf(s).Total; total.Baseline != 500 || total.ReadBack != 1000 {
 		t.Errorf("got %+v", total)
-	}
-}
-
-func TestTuningLoosensOneProgram(t *testing.T) {
-	s := enabled(t)
-	statsCutAndRead(s, 2)
-	rig.Contains(t, statsBash(s, "seq 1 500", counting(500)), "\n60\n...")
-	rig.Contains(t, statsBash(s, "make", counting(500)), "\n30\n...")
-	if tuned := statsOf(s).Tuned; len(tuned) != 1 || tuned[0].Program != "seq" || tuned[0].Head != 60 {
-		t.Errorf("got %+v", tuned)
-	}
-	rig.Contains(t, s.Hookctl("stats"), "2 cuts read back")
-
-	before := s.Read(statsLedger(s).Path())
-	rig.Contains(t, s.Run(counting(500), rig.Bin("hookctl"), "filter", "--command", "seq 1 500").Stdout, "\n30\n...")
-	s.Hookctl("demo")
-	if s.Read(statsLedger(s).Path()) != before {
-		t.Error("filter or demo wrote to the ledger")
-	}
-
-	s.Hookctl("stats", "--reset")
-	rig.Contains(t, s.Hookctl("stats"), "Nothing is recorded")
-	rig.Contains(t, statsBash(s, "seq 1 500", counting(500)), "\n30\n...")
-}
-
-func TestTuningYieldsToTheConfig(t *testing.T) {
-	for text, lastHeadLine := range map[string]string{
-		"[defaults]\nauto_tune = false": "30", "[command.seq]\nauto_tune = false": "30",
-		"[command.seq]\nhead = 7": "7", "[defaults]\nthreshold = 90": "30", "[defaults]\ntail_error = 9": "90",
-	} {
-		s := enabled(t)
-		s.Write(s.ConfigFile(), text)
-		statsCutAndRead(s, 3)
-		rig.Contains(t, statsBash(s, "seq 1 500", counting(500)), "\n"+lastHeadLine+"\n...")
-		if tuned := statsOf(s).Tuned; strings.Contains(text, "auto_tune") != (len(tuned) == 0) {
-			t.Errorf("%s: got %+v", text, tuned)
-		}
 	}
 }
 

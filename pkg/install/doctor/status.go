@@ -91,16 +91,19 @@ func ReadStatus(in install.Installer) Status {
 func CheckConfig(in install.Installer) ConfigFile {
 	paths := in.Paths
 	file := ConfigFile{Path: paths.File(), Exists: private.Exists(paths.File())}
-	_, err := paths.LoadProxy()
+	fallback, err := paths.LoadFor(in.Project)
+	effect := "output stays unfiltered"
 	if err == nil {
-		return file
-	}
-	file.Error, file.Effect = err.Error(), "the proxy does not start"
-	if fallback, err := paths.Load(); err != nil {
-		file.Effect = "output stays unfiltered"
+		_, err = paths.LoadProxy()
+		effect = "the proxy does not start"
+	} else if fallback.Project.Path == "" {
+		effect = "output stays unfiltered and our compaction is off"
 		if !fallback.Memory.On(in.Project) {
-			file.Effect += " and the memory is off"
+			effect = "output stays unfiltered, our compaction is off and the memory is off"
 		}
+	}
+	if err != nil {
+		file.Error, file.Effect = err.Error(), effect
 	}
 	return file
 }

@@ -1,7 +1,6 @@
-// Package tuning loosens the filter for a program whose output the agent keeps
-// asking for. It has no state of its own: a level follows from the ledger's
-// newest lines, so it fades as they age. It never tightens, because an agent
-// may not notice a loss.
+// Package tuning makes the filter keep more for a program whose full output the agent keeps reading back.
+// It has no state of its own: it follows from the ledger's newest lines, so it fades as they age.
+// It never makes the filter drop more, because an agent may not notice a loss.
 package tuning
 
 import (
@@ -13,51 +12,40 @@ import (
 )
 
 const (
+	// Enough is the number of recoveries from which a program is tuned. One may be chance.
+	Enough = 2
 	// A recovery counts for this many further calls of its program, and this long.
 	recoveryCalls = 20
 	recoveryAge   = 3 * 24 * time.Hour
-	// A short success never reaches the ledger, so time must end a streak too.
-	failureAge       = 30 * time.Minute
-	failuresPerLevel = 3
-	maxFailureLevel  = 2
 )
 
-// Signals are what the ledger says of one program.
-type Signals struct {
-	// Recoveries counts recent cuts whose full output was read.
-	Recoveries int `json:"recoveries"`
-	// Failures is the length of the current streak.
-	Failures int `json:"failures"`
-}
-
-// Of reads a program's signals from entries that come newest first.
-func Of(program string, entries iter.Seq[ledger.Entry], now time.Time) (signals Signals) {
+// Recoveries counts a program's recent cuts whose full output was read, from entries that come newest first.
+// It leaves out an output that was too long for the client, which the agent would have had to read anyway.
+func Recoveries(program string, entries iter.Seq[ledger.Entry], now time.Time) (count int) {
 	program = ledger.Name(program)
-	calls := 0
+	calls, wasRead := 0, map[string]bool{}
 	for entry := range entries {
-		switch age := now.Sub(entry.Time); {
-		case calls == recoveryCalls || age > recoveryAge:
-			return signals
-		case entry.Program != program || entry.Kind == ledger.Reread || entry.Kind == ledger.Moved:
-		case entry.Kind == ledger.Read:
-			signals.Recoveries++
+		switch {
+		case calls == recoveryCalls || now.Sub(entry.Time) > recoveryAge:
+			return count
+		case entry.Program != program:
+		case entry.Kind.IsRead():
+			wasRead[entry.File] = true
 		default:
-			if signals.Failures == calls && entry.ExitCode != 0 && age <= failureAge {
-				signals.Failures++
+			if wasRead[entry.File] && entry.Baseline == entry.Raw {
+				count++
 			}
+			delete(wasRead, entry.File)
 			calls++
 		}
 	}
-	return signals
+	return count
 }
 
-// Loosen scales the options. One recovery is chance, and changes nothing.
-func (s Signals) Loosen(options filter.Options) filter.Options {
-	level := min(max(s.Recoveries-1, 0), filter.MaxLeniency)
-	options.Leniency = level
-	options.Threshold *= 1 + level
-	options.Head *= 1 + level
-	options.Tail *= 1 + level
-	options.TailError *= 1 + max(level, min(s.Failures/failuresPerLevel, maxFailureLevel))
-	return options
+// Gentler is the next mode that keeps more.
+func Gentler(mode filter.Mode) filter.Mode {
+	if mode == filter.Aggressive {
+		return filter.Careful
+	}
+	return filter.Lossless
 }

@@ -6,29 +6,25 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
-	"hookctl/internal/seeded"
-	"hookctl/pkg/filter"
 	"hookctl/pkg/output/ledger"
 )
 
 var now = time.Unix(1_800_000_000, 0)
 
-// history spells entries of go as letters: Success, Failure, Read, Page of the
-// same file, and X for a failure of another program.
+// history spells entries of go as letters, oldest first: a Cut, a cut that was too Long for the client,
+// a Read of the last one, a further Page of it, and X for a cut of another program. Equal outputs share a file.
 func history(letters string, age time.Duration) (entries []ledger.Entry) {
 	for _, letter := range letters {
-		entry := ledger.Entry{Time: now.Add(-age), Program: "go", Kind: ledger.Cut}
+		entry := ledger.Entry{Time: now.Add(-age), Program: "go", Kind: ledger.Cut, File: "hk-1.txt"}
 		switch letter {
-		case 'F':
-			entry.ExitCode = 1
+		case 'L':
+			entry.Raw, entry.Baseline = 50_000, 2000
 		case 'R':
 			entry.Kind = ledger.Read
 		case 'P':
 			entry.Kind = ledger.Reread
 		case 'X':
-			entry.Program, entry.ExitCode = "gofmt", 1
+			entry.Program = "gofmt"
 		}
 		entries = append(entries, entry)
 	}
@@ -36,39 +32,23 @@ func history(letters string, age time.Duration) (entries []ledger.Entry) {
 	return entries
 }
 
-func TestLoosensAndFades(t *testing.T) {
+func TestRecoveriesCountAndFade(t *testing.T) {
 	for _, test := range []struct {
-		letters         string
-		age             time.Duration
-		head, tailError int
+		letters string
+		age     time.Duration
+		want    int
 	}{
-		{"SRPPPP", 0, 30, 120},
-		{"SRSR", 0, 60, 240},
-		{strings.Repeat("SR", 9), 0, 120, 480},
-		{"SRSRSR" + strings.Repeat("S", 18), 0, 60, 240},
-		{"SRSRSR" + strings.Repeat("S", 19), 0, 30, 120},
-		{"SRSRSR", 4 * 24 * time.Hour, 30, 120},
-		{"FFXXX", 0, 30, 120},
-		{"FXFRF", 0, 30, 240},
-		{strings.Repeat("F", 20), 0, 30, 360},
-		{"FFFS", 0, 30, 120},
-		{"FFF", time.Hour, 30, 120},
+		{"CCCRPPPP", 0, 1},
+		{"CRCR", 0, 2},
+		{"LRLRCR", 0, 1},
+		{"CRCR" + strings.Repeat("X", 30), 0, 2},
+		{"CRCR" + strings.Repeat("C", 18), 0, 2},
+		{"CRCR" + strings.Repeat("C", 19), 0, 1},
+		{"CRCR", 71 * time.Hour, 2},
+		{"CRCR", 73 * time.Hour, 0},
 	} {
-		got := Of("go", slices.Values(history(test.letters, test.age)), now).Loosen(filter.Defaults())
-		if got.Head != test.head || got.TailError != test.tailError {
-			t.Errorf("%+v: got %+v", test, got)
+		if got := Recoveries("go", slices.Values(history(test.letters, test.age)), now); got != test.want {
+			t.Errorf("%+v: got %d", test, got)
 		}
 	}
-}
-
-func TestNeverTightens(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
-		letters, age := rapid.StringMatching("[SFRPX]{0,80}").Draw(t, "history"), time.Duration(rapid.IntRange(-60, 6000).Draw(t, "minutes"))*time.Minute
-		base := filter.Defaults()
-		got := Of("go", slices.Values(history(letters, age)), now).Loosen(base)
-		if got.Threshold < base.Threshold || got.Head < base.Head || got.Tail < base.Tail || got.TailError < base.TailError ||
-			got.Leniency < 0 || got.Leniency > filter.MaxLeniency {
-			t.Fatalf("got %+v", got)
-		}
-	})
 }
