@@ -60,17 +60,13 @@ func Locate() (Paths, error) {
 }
 
 func userFolders() (Paths, error) {
+	// Not xdg.Home, which falls back to "/".
 	home, err := os.UserHomeDir()
 	if err != nil || !filepath.IsAbs(home) {
 		return Paths{}, ErrNoHome
 	}
 	paths := DefaultPaths(home)
-	if filepath.IsAbs(os.Getenv("XDG_CONFIG_HOME")) {
-		paths.Config = filepath.Join(xdg.ConfigHome, "hookctl")
-	}
-	if filepath.IsAbs(os.Getenv("XDG_STATE_HOME")) {
-		paths.State = filepath.Join(xdg.StateHome, "hookctl")
-	}
+	paths.Config, paths.State = filepath.Join(xdg.ConfigHome, "hookctl"), filepath.Join(xdg.StateHome, "hookctl")
 	return paths, nil
 }
 
