@@ -36,19 +36,20 @@ func restore(c *cli.Context, in install.Installer) error {
 	}
 	number, err := strconv.Atoi(c.Args().First())
 	if err != nil || number < 1 || number > len(backups) || c.NArg() > 1 {
-		return withHint(fmt.Errorf("there is no backup %q", c.Args().Slice()[c.NArg()-1]), "`hookctl restore` lists them by number.")
+		return withHint(fmt.Errorf("there is no backup %q", c.Args().Slice()[c.NArg()-1]),
+			"`hookctl restore` lists them by number.")
 	}
 	backup := backups[number-1]
-	content, err := backup.Content()
-	if err != nil {
-		return err
+	change, prefixUnset, err := in.Restore(backup)
+	done := []string{"restored as it was at " + backup.Time.Local().Format(time.DateTime)}
+	if prefixUnset {
+		done = append(done, "left out the shell prefix: `hookctl install --failures` sets it safely")
 	}
-	change, err := in.Editor.Edit(backup.Of, func(edit.Content) (edit.Content, error) { return content, nil })
 	switch {
 	case err != nil:
 		return err
 	case change.Changed():
-		reportChange(c.App.Writer, in, change, "restored as it was at "+backup.Time.Local().Format(time.DateTime))
+		reportChange(c.App.Writer, in, change, done...)
 	default:
 		fmt.Fprintf(c.App.Writer, "%s already equals that backup.\n", backup.Of)
 	}

@@ -29,6 +29,7 @@ func statusVerb() *cli.Command {
 			table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
 			printSwitches(table, status)
 			printRegistrations(table, status)
+			printPlugins(table, status)
 			printTrouble(table, status)
 			return table.Flush()
 		}),
@@ -51,7 +52,7 @@ func printSwitches(w io.Writer, status doctor.Status) {
 		fmt.Fprintf(w, "Config\tdefaults (there is no %s)\n", config.Path)
 	}
 	for _, path := range status.Failures {
-		fmt.Fprintf(w, "Failures\tfiltered through the shell prefix in %s\n", path)
+		fmt.Fprintf(w, "Failures\tread to their end through the shell prefix, by %s\n", path)
 	}
 }
 
@@ -66,6 +67,17 @@ func printRegistrations(w io.Writer, status doctor.Status) {
 			fmt.Fprintf(w, "\n%s\n", bold.on(fmt.Sprintf("%s, %s scope: %s", r.Agent, r.Scope, r.Path)))
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", r.Label(), r.Binary, cmp.Or(r.Version, red.on(r.Problem)))
+	}
+}
+
+func printPlugins(w io.Writer, status doctor.Status) {
+	for _, p := range status.Plugins {
+		fmt.Fprintf(w, "\n%s\n", bold.on(fmt.Sprintf("%s %s, %s scope: %s", p.Agent, p.Kind, p.Scope, p.Dir)))
+		if p.Problem == "" {
+			fmt.Fprintf(w, "  written by %s\n", p.Version)
+		} else {
+			fmt.Fprintf(w, "  %s (`%s` mends it)\n", red.on(p.Problem), p.Target.Command("install"))
+		}
 	}
 }
 

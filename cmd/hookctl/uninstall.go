@@ -3,11 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"hookctl/pkg/agent"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install"
 )
@@ -21,7 +19,7 @@ func uninstallVerb() *cli.Command {
 			"Examples:\n  hookctl uninstall\n  hookctl uninstall --scope project --dry-run",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "scope", Usage: "only this `SCOPE`: user, project or local"},
-			&cli.StringFlag{Name: "agent", Usage: "only this `AGENT`: " + strings.Join(agent.Names(), ", ")},
+			&cli.StringFlag{Name: "agent", Usage: "only this `AGENT`: " + agentNames()},
 			switchFlag("failures", "only the shell prefix that install --failures set"),
 			dryRunFlag(),
 		},
@@ -38,21 +36,14 @@ func uninstallHooks(c *cli.Context, in install.Installer) error {
 	w, changed := c.App.Writer, false
 	for _, target := range targets {
 		outcome, err := in.Uninstall(target, c.Bool("failures"))
-		if failures = errors.Join(failures, err); err != nil || !outcome.Changed() {
-			continue
-		}
-		changed = true
-		done := describeHooks("removed", outcome.Removed)
-		if outcome.PrefixChanged {
-			done = append(done, "removed the shell prefix; once no client is running you can delete "+in.Paths.Tilde(target.Setup.Prefix.Path))
-		}
-		reportChange(w, in, outcome.Change, done...)
+		failures, changed = errors.Join(failures, err), changed || outcome.Changed()
+		reportOutcome(w, in, outcome, "removed")
 	}
 	if !changed && failures == nil {
 		fmt.Fprintln(w, "Nothing to remove.")
 	}
-	for _, path := range in.OtherProjects() {
-		fmt.Fprintf(w, "Still installed in %s: run `hookctl uninstall` there too.\n", path)
+	for _, target := range in.OtherProjects() {
+		fmt.Fprintf(w, "Still installed in %s: run `hookctl uninstall` there too.\n", target.Path)
 	}
 	return failures
 }

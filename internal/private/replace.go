@@ -18,6 +18,11 @@ const lockPatience = 8 * time.Second
 // DraftSuffix ends the name of a file that Replace has not swapped in yet.
 const DraftSuffix = ".hookctl-draft"
 
+// DraftOf is where new content for a path is written before it is swapped in.
+func DraftOf(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+DraftSuffix)
+}
+
 // Lock takes the lock file at path and returns the function that releases it.
 // The system releases it too when the process dies.
 func Lock(path string) (unlock func(), err error) {
@@ -44,7 +49,7 @@ func ReplaceUnsynced(path string, content []byte) error {
 }
 
 func replace(path string, content []byte, sync func(*os.File) error) error {
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+DraftSuffix)
+	draft := DraftOf(path)
 	_ = os.Remove(draft)
 	file, _, err := Create(draft, os.O_EXCL)
 	if err != nil {

@@ -68,7 +68,7 @@ func BinDir() (string, error) {
 	}
 	for _, dir := range stableDirs(home) {
 		differs := func(name string) bool { return !sameFile(Executable(dir, name), Executable(home, name)) }
-		if !slices.ContainsFunc(Hooks, differs) {
+		if !differs("hookctl") && !slices.ContainsFunc(Hooks, differs) {
 			return dir, nil
 		}
 	}

@@ -64,6 +64,23 @@ func (e Entry) Serves(h setup.Hook) bool {
 	return e.Program == h.Program && e.Event == h.Event && e.Matcher == h.Matcher
 }
 
+// ServesPartOf reports whether the entry gets some of the events that a hook asks for, as an older one does.
+func (e Entry) ServesPartOf(h setup.Hook) bool {
+	if e.Program != h.Program || e.Event != h.Event {
+		return false
+	}
+	wanted := strings.Split(h.Matcher, "|")
+	isWanted := func(name string) bool { return slices.Contains(wanted, name) }
+	return h.Matcher == "" || e.Matcher == "" || slices.ContainsFunc(strings.Split(e.Matcher, "|"), isWanted)
+}
+
+// An entry's path is hooks, the event and an index, and in a group goes on with hooks and an index.
+const listDepth, groupDepth = 2, 3
+
+func (e Entry) inGroup() bool { return len(e.path) > groupDepth }
+
+func (e Entry) groupPath() edit.Path { return e.path[:groupDepth] }
+
 func (t Target) readEntry(h setup.Hook, node edit.Node, path edit.Path) Entry {
 	entry := Entry{Hook: h, path: path, timeout: node.At("timeout").Text()}
 	if command := node.At(t.Setup.Settings.CommandKey).Text(); node.At("args").Exists() {
@@ -116,18 +133,18 @@ func (e Entry) isOurs() bool {
 }
 
 // removeEntries takes out the chosen entries, and whatever that leaves empty.
-func (t Target) removeEntries(doc, origin *edit.Document, chosen func(Entry) bool) ([]Entry, error) {
+func (t Target) removeEntries(doc, original *edit.Document, chosen func(Entry) bool) ([]Entry, error) {
 	removed := slices.DeleteFunc(t.entriesIn(doc), func(e Entry) bool { return !chosen(e) })
 	// Backwards, so that the paths of the others stay true.
 	for _, entry := range slices.Backward(removed) {
-		path, list := entry.path, entry.path[:2]
-		if inGroup := len(path) > 3; inGroup && doc.At(path.Parent()...).Len() == 1 {
-			path = path[:3]
+		path, list := entry.path, entry.path[:listDepth]
+		if entry.inGroup() && doc.At(path.Parent()...).Len() == 1 {
+			path = entry.groupPath()
 		}
 		if err := doc.Remove(path); err != nil {
 			return nil, err
 		}
-		if err := doc.Tidy(list, origin); err != nil {
+		if err := doc.Tidy(list, original); err != nil {
 			return nil, err
 		}
 	}

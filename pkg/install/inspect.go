@@ -8,10 +8,11 @@ import (
 	"hookctl/pkg/install/edit"
 )
 
-// Inspection is what a target's settings file holds.
+// Inspection is what a target's settings file and plugin folder hold.
 type Inspection struct {
 	Target
-	// Err tells why the file cannot be read; the other fields are then empty.
+	Plugin Plugin
+	// Err tells why the settings cannot be read; the fields below are then empty.
 	Err   error
 	Ours  []Entry
 	Peers []Peer
@@ -24,8 +25,33 @@ type Inspection struct {
 	Conflict error
 }
 
-// Inspect reads a settings file.
+// Inspect reads a target's settings and plugin.
 func (in Installer) Inspect(target Target) Inspection {
+	plugin := in.readPlugin(target)
+	if plugin.Scope != target.Scope { // It was installed for the other scope that shares the folder.
+		plugin.Receipt = Receipt{}
+	}
+	if !target.HasSettings() {
+		return Inspection{Target: target, Plugin: plugin, Ours: target.callsOf(plugin)}
+	}
+	found := in.inspectSettings(target)
+	found.Plugin = plugin
+	return found
+}
+
+// callsOf spells what a plugin starts as entries, for an agent that has no others.
+func (t Target) callsOf(plugin Plugin) (entries []Entry) {
+	if !plugin.Installed() {
+		return nil
+	}
+	for _, h := range t.Setup.Hooks {
+		argv := append([]string{Executable(plugin.Programs, h.Program), "--agent", t.Agent}, plugin.Args...)
+		entries = append(entries, Entry{Hook: h, Argv: argv})
+	}
+	return entries
+}
+
+func (in Installer) inspectSettings(target Target) Inspection {
 	content, err := edit.Read(target.Path)
 	if err != nil {
 		return Inspection{Target: target, Err: err}
@@ -66,7 +92,7 @@ func (t Target) conflictIn(doc *edit.Document) error {
 	return fmt.Errorf("%s: %s", t.Path, conflict)
 }
 
-// InspectAll reads all the settings files that apply here.
+// InspectAll reads all the targets that apply here.
 func (in Installer) InspectAll() (all []Inspection) {
 	for _, target := range in.Targets {
 		all = append(all, in.Inspect(target))
@@ -74,8 +100,10 @@ func (in Installer) InspectAll() (all []Inspection) {
 	return all
 }
 
-// Installed reports whether anything of ours is in the file.
-func (i Inspection) Installed() bool { return len(i.Ours) > 0 || i.HasOurPrefix() }
+// Installed reports whether anything of ours is there.
+func (i Inspection) Installed() bool {
+	return len(i.Ours) > 0 || i.NamesOurPrefix() || i.Plugin.Installed()
+}
 
-// HasOurPrefix reports whether the file routes failed commands through us.
-func (i Inspection) HasOurPrefix() bool { return i.isOurPrefix(i.Prefix) }
+// NamesOurPrefix reports whether the settings still set our shell prefix, as older installations did.
+func (i Inspection) NamesOurPrefix() bool { return i.isOurPrefix(i.Prefix) }

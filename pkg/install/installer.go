@@ -30,7 +30,7 @@ type Installer struct {
 type Target struct {
 	Agent string      `json:"agent"`
 	Scope setup.Scope `json:"scope"`
-	// Path is the settings file.
+	// Path is the settings file, or the plugin's folder if the agent has no settings.
 	Path string `json:"settings"`
 
 	Setup *setup.Description `json:"-"`
@@ -42,21 +42,26 @@ func New(paths config.Paths, getenv func(string) string) (Installer, error) {
 	if paths.Work == "" {
 		return Installer{}, errors.New("the working folder no longer exists")
 	}
-	in := Installer{
-		Host:   setup.Host{Paths: paths, Project: project.Root(paths.Work, paths.Home), Getenv: getenv},
-		Editor: edit.Editor{StateDir: paths.State},
-	}
+	host := setup.Host{Paths: paths, Project: project.Root(paths.Work, paths.Home), Getenv: getenv}
+	return Installer{host, edit.Editor{StateDir: paths.State}, targetsOf(host)}, nil
+}
+
+func targetsOf(host setup.Host) (targets []Target) {
 	for _, a := range agent.All {
-		description := a.Setup(in.Host)
+		description := a.Setup(host)
 		userDir := filepath.Dir(description.Places[0].Settings)
 		for _, place := range description.Places {
-			// In the home folder the project's settings are the user's.
-			if place.Scope != setup.Project || !sameFile(filepath.Dir(place.Settings), userDir) {
-				in.Targets = append(in.Targets, Target{a.Name(), place.Scope, place.Settings, &description, place})
+			// In the home folder, the project's settings and plugin are the user's.
+			if place.Scope != setup.User && sameFile(filepath.Dir(place.Settings), userDir) {
+				if place.Plugin = ""; place.Scope == setup.Project {
+					continue
+				}
 			}
+			path := cmp.Or(place.Settings, place.Plugin)
+			targets = append(targets, Target{a.Name(), place.Scope, path, &description, place})
 		}
 	}
-	return in, nil
+	return targets
 }
 
 func sameFile(a, b string) bool {
@@ -104,6 +109,12 @@ func (t Target) Command(verb string) string {
 
 // IsDefaultAgent reports whether the target's agent needs no --agent.
 func (t Target) IsDefaultAgent() bool { return t.Agent == agent.Default().Name() }
+
+// HasSettings is false for an agent that only loads a plugin.
+func (t Target) HasSettings() bool { return t.place.Settings != "" }
+
+// PluginDir is the folder of the target's plugin, or "" if it has none.
+func (t Target) PluginDir() string { return t.place.Plugin }
 
 func (t Target) parse(content edit.Content) (*edit.Document, error) {
 	return edit.Parse(t.Path, content.Text, t.Setup.Settings.Comments)

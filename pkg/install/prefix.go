@@ -2,12 +2,15 @@ package install
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/install/edit"
 )
+
+// The shell prefix is a script that the plugin switches on while a command runs. Older installations named it in the
+// settings, where every command fails if the script goes missing, so each of our edits takes it out of there.
 
 func (t Target) prefixKey() edit.Path { return edit.Keys("env", t.Setup.Prefix.Variable) }
 
@@ -23,44 +26,50 @@ func (t Target) isOurPrefix(value string) bool {
 	return t.Setup.Prefix != nil && filepath.Base(value) == filepath.Base(t.Setup.Prefix.Path)
 }
 
-// checkPrefixFree looks in every scope, since our prefix would also hide one of a wider scope.
-func (in Installer) checkPrefixFree(target Target) error {
-	const hint = "Remove it first, or install without --failures"
+// unsetPrefix takes our prefix out of the settings, and leaves anyone else's.
+func (t Target) unsetPrefix(doc, original *edit.Document) (removed bool, err error) {
+	if !t.isOurPrefix(t.prefixIn(doc)) {
+		return false, nil
+	}
+	return true, removeKey(doc, original, t.prefixKey())
+}
+
+// OtherPrefix tells who else sets the shell prefix for the target's agent. The plugin gives way to that one.
+func (in Installer) OtherPrefix(target Target) error {
 	prefix := target.Setup.Prefix
 	for _, found := range in.InspectAll() {
-		if found.Agent == target.Agent && found.Prefix != "" && !found.HasOurPrefix() {
-			return fmt.Errorf("%s already sets %s to %q\n  %s", found.Path, prefix.Variable, found.Prefix, hint)
+		if found.Agent == target.Agent && found.Prefix != "" && !found.NamesOurPrefix() {
+			return fmt.Errorf("%s already sets %s to %q", found.Path, prefix.Variable, found.Prefix)
 		}
 	}
 	if prefix.Inherited != "" && !target.isOurPrefix(prefix.Inherited) {
-		return fmt.Errorf("your environment already sets %s to %q\n  %s", prefix.Variable, prefix.Inherited, hint)
-	}
-	return prefix.Unusable
-}
-
-// writePrefixScript writes the script beside the client's settings. Nothing removes it again: a running client keeps
-// calling it, and with it missing every command would fail.
-func (in Installer) writePrefixScript(target Target, binDir string) error {
-	prefix := target.Setup.Prefix
-	script := prefix.Script(Executable(binDir, "posttool"), hook.Options{Paths: in.Paths})
-	return in.putFile(prefix.Path, script, programMode)
-}
-
-func (t Target) setPrefix(doc *edit.Document) (changed bool, err error) {
-	if prefix := t.Setup.Prefix; prefix.Unusable != nil || t.prefixIn(doc) == prefix.Path {
-		return false, prefix.Unusable
-	}
-	return true, doc.Set(t.prefixKey(), t.Setup.Prefix.Path)
-}
-
-// CheckPrefix tells what is wrong with the shell prefix that a settings file names.
-func (i Inspection) CheckPrefix() error {
-	script := i.Setup.Prefix.Path
-	if i.Prefix != script {
-		return fmt.Errorf("the shell prefix in %s is not %s; if it is missing, every command fails", i.Path, script)
-	}
-	if _, err := exec.LookPath(script); err != nil {
-		return fmt.Errorf("the shell prefix %s is missing or not executable, so every command fails", script)
+		return fmt.Errorf("your environment already sets %s to %q", prefix.Variable, prefix.Inherited)
 	}
 	return nil
+}
+
+// checkFailuresPossible refuses --failures where it would have no effect.
+func (in Installer) checkFailuresPossible(target Target) error {
+	if err := in.OtherPrefix(target); err != nil {
+		return fmt.Errorf("%w\n  Remove it first, or install without --failures", err)
+	}
+	if plugin := in.readPlugin(target); plugin.Foreign {
+		return fmt.Errorf("--failures needs our %s, but %s is someone else's", target.Setup.Plugin.Kind, plugin.Dir)
+	}
+	return target.Setup.Prefix.Unusable
+}
+
+// writePrefixScript writes the script if it is wanted, or else brings one that is there up to date. Nothing removes
+// it, since a client that is still running may call it.
+func (in Installer) writePrefixScript(target Target, binDir string, wanted bool) error {
+	prefix := target.Setup.Prefix
+	if prefix == nil {
+		return nil
+	}
+	// The one script serves all scopes, so a project's copies stand in it only on request.
+	if outdated := private.Exists(prefix.Path) && binDir != target.place.Copies; !wanted && !outdated {
+		return nil
+	}
+	script := prefix.Script(Executable(binDir, "posttool"), hook.Options{Paths: in.Paths})
+	return in.putFile(prefix.Path, script, programMode)
 }

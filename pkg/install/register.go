@@ -29,34 +29,72 @@ func (in Installer) register(doc *edit.Document, target Target, binDir string) (
 			Scope: target.Scope, Path: Executable(binDir, h.Program), Options: hook.Options{Paths: in.Paths},
 		})
 	}
-	missing := slices.Clone(target.Setup.Hooks)
-	var surplus []edit.Path
-	for _, entry := range target.ourEntriesIn(doc) {
-		i := slices.IndexFunc(missing, entry.Serves)
-		if i < 0 {
-			surplus = append(surplus, entry.path)
-			changes.Removed = append(changes.Removed, entry.Hook)
+	entries := target.ourEntriesIn(doc)
+	serving := pair(target.Setup.Hooks, entries)
+	kept := map[int]bool{}
+	for i, h := range target.Setup.Hooks {
+		j, found := serving[i]
+		if !found {
+			changes.Added = append(changes.Added, h)
+			if err := target.add(doc, h, wanted(h)); err != nil {
+				return changes, err
+			}
 			continue
 		}
 		before := doc.String()
-		if err := target.repair(doc, entry.path, wanted(missing[i])); err != nil {
+		if kept[j], err = target.update(doc, entries[j], h, wanted(h)); err != nil {
 			return changes, err
 		}
 		if doc.String() != before {
-			changes.Repaired = append(changes.Repaired, missing[i])
-		}
-		missing = slices.Delete(missing, i, i+1)
-	}
-	for _, h := range missing {
-		if err := target.add(doc, h, wanted(h)); err != nil {
-			return changes, err
+			changes.Repaired = append(changes.Repaired, h)
 		}
 	}
-	changes.Added = missing
+	var obsolete []edit.Path
+	for j, entry := range entries {
+		stays, paired := kept[j]
+		if !paired {
+			changes.Removed = append(changes.Removed, entry.Hook)
+		}
+		if !stays {
+			obsolete = append(obsolete, entry.path)
+		}
+	}
 	_, err = target.removeEntries(doc, edit.Blank(), func(e Entry) bool {
-		return slices.ContainsFunc(surplus, func(path edit.Path) bool { return slices.Equal(path, e.path) })
+		return slices.ContainsFunc(obsolete, func(path edit.Path) bool { return slices.Equal(path, e.path) })
 	})
 	return changes, err
+}
+
+// pair finds for each hook the entry that is to serve it, and maps the one's index to the other's. An entry with
+// the right matcher comes first, and then one whose matcher is an older form of it.
+func pair(hooks []setup.Hook, entries []Entry) map[int]int {
+	serving, taken := map[int]int{}, map[int]bool{}
+	for _, fits := range []func(Entry, setup.Hook) bool{Entry.Serves, Entry.ServesPartOf} {
+		for i, h := range hooks {
+			for j, entry := range entries {
+				if _, served := serving[i]; !served && !taken[j] && fits(entry, h) {
+					serving[i], taken[j] = j, true
+				}
+			}
+		}
+	}
+	return serving
+}
+
+// update makes an entry serve a hook. If the entry shares a group whose matcher no longer fits, it gets a copy in a
+// group of its own, and update reports that the old one must not stay.
+func (t Target) update(doc *edit.Document, entry Entry, h setup.Hook, wanted any) (stays bool, err error) {
+	if err := t.repair(doc, entry.path, wanted); err != nil || entry.Matcher == h.Matcher || !entry.inGroup() {
+		return true, err
+	}
+	if doc.At(entry.path.Parent()...).Len() > 1 {
+		return false, t.add(doc, h, doc.At(entry.path...).JSON())
+	}
+	matcher := entry.groupPath().To("matcher")
+	if h.Matcher == "" {
+		return true, doc.Remove(matcher)
+	}
+	return true, doc.Set(matcher, h.Matcher)
 }
 
 // repair brings an entry's managed keys up to date. The rest of it, such as a timeout that the user changed, stays.
@@ -66,11 +104,15 @@ func (t Target) repair(doc *edit.Document, path edit.Path, entry any) error {
 		return err
 	}
 	for _, key := range t.Setup.Settings.Managed {
-		have, want := doc.At(path.To(key)...), model.At("entry", key)
-		if want.Exists() && !have.Equal(want) {
-			if err := doc.Set(path.To(key), want.JSON()); err != nil {
-				return err
-			}
+		var err error
+		switch have, want := doc.At(path.To(key)...), model.At("entry", key); {
+		case !want.Exists():
+			err = doc.Remove(path.To(key))
+		case !have.Equal(want):
+			err = doc.Set(path.To(key), want.JSON())
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

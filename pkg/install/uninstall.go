@@ -1,15 +1,50 @@
 package install
 
 import (
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install/edit"
 )
 
-// Uninstall takes our entries out of a settings file, or only our shell prefix.
-func (in Installer) Uninstall(target Target, prefixOnly bool) (outcome Outcome, err error) {
+// Uninstall takes our entries, plugin and copies away from a target, or else only the shell prefix.
+func (in Installer) Uninstall(target Target, prefixOnly bool) (Outcome, error) {
+	outcome, err := in.removeFromSettings(target, prefixOnly)
+	if err == nil && target.place.Copies != "" && !prefixOnly {
+		in.removeCopies(target.place.Copies)
+	}
+	// The plugin goes even if the settings cannot be edited, since it would work on without them.
+	var pluginErr error
+	if found := in.Inspect(target); found.Plugin.Installed() && (found.Plugin.Failures || !prefixOnly) {
+		outcome.FailuresChanged = prefixOnly
+		outcome.Plugin, pluginErr = in.changePlugin(target, func(old Plugin) *Receipt {
+			if old.Failures = false; prefixOnly {
+				return &old.Receipt
+			}
+			return nil
+		})
+	}
+	if err == nil && outcome.Settings.Deletes() && !in.Editor.DryRun {
+		removeIfEmpty(filepath.Dir(target.Path))
+	}
+	return outcome, errors.Join(err, pluginErr)
+}
+
+// UninstallPlugin removes a target's plugin, and leaves its settings.
+func (in Installer) UninstallPlugin(target Target) (outcome Outcome, err error) {
+	if outcome.Target = target; in.Inspect(target).Plugin.Installed() {
+		outcome.Plugin, err = in.changePlugin(target, func(Plugin) *Receipt { return nil })
+	}
+	return outcome, err
+}
+
+func (in Installer) removeFromSettings(target Target, prefixOnly bool) (outcome Outcome, err error) {
+	if !target.HasSettings() {
+		return Outcome{Target: target}, nil
+	}
 	change, err := in.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
 		outcome = Outcome{}
 		doc, err := target.parse(old)
@@ -19,75 +54,83 @@ func (in Installer) Uninstall(target Target, prefixOnly bool) (outcome Outcome, 
 		if err != nil || !target.holdsOurs(doc) {
 			return old, err
 		}
-		origin, known := in.Editor.Origin(target.Path, func(content edit.Content) bool {
-			earlier, err := target.parse(content)
-			return err == nil && !target.holdsOurs(earlier)
-		})
-		originDoc, _ := target.parse(origin)
-		if outcome, err = target.unregister(doc, originDoc, prefixOnly); err != nil {
+		original, content, known := in.original(target)
+		if outcome, err = target.unregister(doc, original, prefixOnly); err != nil {
 			return old, err
 		}
 		// Of a file that was missing or blank, only an empty object is left.
-		if (known || target.Setup.Settings.OwnFile) && doc.String() == originDoc.String() {
-			return origin, nil
+		if (known || target.Setup.Settings.OwnFile) && doc.String() == original.String() {
+			return content, nil
 		}
 		return edit.FileWith(doc.String()), nil
 	})
-	outcome.Change = change
-	if err == nil && target.place.Copies != "" && !prefixOnly {
-		in.removeCopies(target.place.Copies)
+	if err != nil {
+		return Outcome{Target: target}, err
 	}
-	if err == nil && change.Deletes() && !in.Editor.DryRun {
-		_ = syscall.Rmdir(filepath.Dir(target.Path)) // only if it is empty, and no link
-	}
-	return outcome, err
+	outcome.Target, outcome.Settings = target, change
+	return outcome, nil
+}
+
+// original is the newest backup of the settings that holds nothing of ours. With none, it is a blank document.
+func (in Installer) original(target Target) (doc *edit.Document, content edit.Content, known bool) {
+	content, known = in.Editor.Original(target.Path, func(content edit.Content) bool {
+		earlier, err := target.parse(content)
+		return err == nil && !target.holdsOurs(earlier)
+	})
+	doc, _ = target.parse(content)
+	return doc, content, known
 }
 
 func (t Target) holdsOurs(doc *edit.Document) bool {
 	return t.isOurPrefix(t.prefixIn(doc)) || len(t.ourEntriesIn(doc)) > 0
 }
 
-func (t Target) unregister(doc, origin *edit.Document, prefixOnly bool) (outcome Outcome, err error) {
-	if outcome.PrefixChanged = t.isOurPrefix(t.prefixIn(doc)); outcome.PrefixChanged {
-		if err := removeKey(doc, origin, t.prefixKey()); err != nil {
-			return outcome, err
-		}
+func (t Target) unregister(doc, original *edit.Document, prefixOnly bool) (outcome Outcome, err error) {
+	if outcome.PrefixUnset, err = t.unsetPrefix(doc, original); err != nil || prefixOnly {
+		return outcome, err
 	}
-	if prefixOnly {
-		return outcome, nil
-	}
-	removed, err := t.removeEntries(doc, origin, Entry.isOurs)
+	removed, err := t.removeEntries(doc, original, Entry.isOurs)
 	for _, entry := range removed {
 		outcome.Removed = append(outcome.Removed, entry.Hook)
 	}
-	versionIsOurs := t.Setup.Settings.Version != 0 && !origin.At(versionKey...).Exists()
+	versionIsOurs := t.Setup.Settings.Version != 0 && !original.At(versionKey...).Exists()
 	if err == nil && versionIsOurs && doc.At().Len() == 1 {
-		err = removeKey(doc, origin, versionKey)
+		err = removeKey(doc, original, versionKey)
 	}
 	return outcome, err
 }
 
-func removeKey(doc, origin *edit.Document, key edit.Path) error {
+func removeKey(doc, original *edit.Document, key edit.Path) error {
 	if err := doc.Remove(key); err != nil {
 		return err
 	}
-	return doc.Tidy(key.Parent(), origin)
+	return doc.Tidy(key.Parent(), original)
 }
 
-// OtherProjects lists the settings files of other projects that still hold our entries.
-func (in Installer) OtherProjects() (paths []string) {
-	backups, _ := in.Editor.Backups()
-	seen := map[string]bool{}
-	for _, target := range in.Targets {
-		seen[target.Path] = true
-	}
-	for _, backup := range backups {
-		target := in.Targets[0]
-		target.Path = backup.Of
-		if !seen[backup.Of] && strings.HasSuffix(backup.Of, ".json") && in.Inspect(target).Installed() {
-			paths = append(paths, backup.Of)
+// OtherProjects lists what is still installed in other projects, as far as the backups tell of them.
+func (in Installer) OtherProjects() (installed []Target) {
+	for _, path := range in.Editor.EditedFiles() {
+		target, ok := in.targetAt(path)
+		if ok && !slices.Contains(in.Targets, target) && in.Inspect(target).Installed() {
+			installed = append(installed, target)
 		}
-		seen[backup.Of] = true
 	}
-	return paths
+	return installed
+}
+
+// targetAt finds the target whose settings are at a path, here or in another project.
+func (in Installer) targetAt(path string) (Target, bool) {
+	if i := slices.IndexFunc(in.Targets, func(t Target) bool { return t.Path == path }); i >= 0 {
+		return in.Targets[i], true
+	}
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		host := in.Host
+		host.Project = dir
+		for _, target := range targetsOf(host) {
+			if target.Path == path && target.Scope != setup.User {
+				return target, true
+			}
+		}
+	}
+	return Target{}, false
 }

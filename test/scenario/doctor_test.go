@@ -56,7 +56,7 @@ func TestDoctorPassesASoundInstallationAndLeavesNoTrace(t *testing.T) {
 	}
 	before := listTree(t, in.Root)
 	result := in.hookctl("doctor")
-	if result.ExitCode != 0 || strings.Count(result.Stdout, "ok   ") != 7 || strings.Contains(result.Stdout, "Fix:") {
+	if result.ExitCode != 0 || strings.Count(result.Stdout, "ok   ") != 8 || strings.Contains(result.Stdout, "Fix:") {
 		t.Errorf("%+v", result)
 	}
 	if after := listTree(t, in.Root); !slices.Equal(before, after) {
@@ -80,7 +80,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		{"toggle is off", doctor.Broken, func(in installation) { in.hookctl("off") }},
 		{"not installed", doctor.Broken, func(in installation) { in.hookctl("uninstall") }},
 		{"sessionstart is not registered", doctor.Broken, func(in installation) {
-			in.Write(in.SettingsFile(), strings.Replace(in.Read(in.SettingsFile()), `"compact"`, `"resume"`, 1))
+			in.Write(in.SettingsFile(), strings.Replace(in.Read(in.SettingsFile()), `"SessionStart"`, `"SessionEnd"`, 1))
 		}},
 		{"settings.local.json:1: a trailing comma", doctor.Broken, func(in installation) { in.local(`{"a": 1,}`) }},
 		{`config.toml:2: unknown key "defaults.haed"`, doctor.Broken, func(in installation) { in.Write(in.ConfigFile(), "[defaults]\nhaed = 1") }},
@@ -100,7 +100,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 			rig.Must(in.T, os.Chmod(state, 0o500))
 			in.T.Cleanup(func() { _ = os.Chmod(state, 0o700) })
 		}},
-		{"every command fails", doctor.Broken, func(in installation) {
+		{"is missing or does not run", doctor.Broken, func(in installation) {
 			in.hookctl("install", "--failures")
 			rig.Must(in.T, os.RemoveAll(filepath.Join(in.Home, ".claude", "hooks")))
 		}},

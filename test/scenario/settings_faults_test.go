@@ -66,9 +66,10 @@ func TestParallelInstallsAddEachEntryOnce(t *testing.T) {
 		})
 	}
 	installs.Wait()
-	if got := s.Read(s.SettingsFile()); strings.Count(got, `"args"`) != 5 || strings.Count(got, "SHELL_PREFIX") != 1 {
+	if got := s.Read(s.SettingsFile()); strings.Count(got, `"args"`) != 6 {
 		t.Errorf("got %s", got)
 	}
+	rig.Contains(t, s.Hookctl("status"), "through the shell prefix")
 	s.Hookctl("uninstall")
 	if got := s.Read(s.SettingsFile()); got != ownSettings {
 		t.Errorf("got %s", got)

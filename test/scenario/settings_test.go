@@ -31,7 +31,7 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 			s := rig.New(t)
 			s.Write(s.SettingsFile(), text)
 			s.Hookctl("install", "--failures")
-			if got := strings.Count(s.Hookctl("status", "--json"), `"binary"`); got != 5 {
+			if got := strings.Count(s.Hookctl("status", "--json"), `"binary"`); got != 6 {
 				t.Errorf("%d registrations in %q", got, s.Read(s.SettingsFile()))
 			}
 			s.Hookctl("uninstall")

@@ -36,6 +36,9 @@ func probe(h setup.Hook, sample setup.Sample) setup.Probe {
 	case h.Event == "UserPromptSubmit":
 		event.Prompt = "Carry on."
 		return setup.Probe{Event: event, Replies: true, Success: "pointed at the memory file"}
+	case h.Matcher == mcpTools:
+		event.Tool = "mcp__sample__ping"
+		return setup.Probe{Event: event, Success: "passed over an empty result"}
 	case h.Matcher == "Read":
 		event.Tool, event.Input.FilePath = "Read", sample.Transcript
 		return setup.Probe{Event: event, Success: "passed over an ordinary read"}

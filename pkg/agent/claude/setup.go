@@ -3,10 +3,14 @@ package claude
 import (
 	"path/filepath"
 
+	"hookctl/pkg/agent/claude/mod"
 	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 )
+
+// mcpTools matches the tools of every MCP server.
+const mcpTools = "^mcp__"
 
 // Agent is Claude Code's row in the table of agents.
 type Agent struct{}
@@ -23,29 +27,44 @@ func (Agent) Setup(host setup.Host) setup.Description {
 	return setup.Description{
 		Title: "Claude Code",
 		Places: []setup.Place{
-			{Scope: setup.User, Settings: filepath.Join(user, "settings.json")},
-			{Scope: setup.Project, Settings: filepath.Join(project, "settings.json")},
+			{Scope: setup.User, Settings: filepath.Join(user, "settings.json"), Plugin: modDir(user)},
+			{Scope: setup.Project, Settings: filepath.Join(project, "settings.json"), Plugin: modDir(project)},
 			{
-				Scope: setup.Local, Settings: filepath.Join(project, "settings.local.json"),
+				Scope: setup.Local, Settings: filepath.Join(project, "settings.local.json"), Plugin: modDir(project),
 				Copies: filepath.Join(project, "hooks", "hookctl"),
 			},
 		},
 		Hooks: []setup.Hook{
-			{Program: "posttool", Event: "PostToolUse", Matcher: "Bash"},
+			{Program: "posttool", Event: "PostToolUse", Matcher: "Bash|PowerShell"},
+			{Program: "posttool", Event: "PostToolUse", Matcher: mcpTools},
 			{Program: "posttool", Event: "PostToolUse", Matcher: "Read", If: "Read(//**/tool-results/*)"},
 			{Program: "precompact", Event: "PreCompact"},
 			{Program: "userprompt", Event: "UserPromptSubmit"},
-			{Program: "sessionstart", Event: "SessionStart", Matcher: "compact"},
+			{Program: "sessionstart", Event: "SessionStart"},
 		},
 		Settings: setup.Dialect{
 			Entry: settingsEntry, CommandKey: "command", Managed: []string{"command", "args", "if"}, Grouped: true,
 			Switch: setup.Switch{Key: []string{"disableAllHooks"}, Off: true},
+		},
+		Plugin: setup.Plugin{
+			Kind: "mod", Files: modFiles, OldestClient: "2.1.287",
+			Benefit: "compactions take the client's summary, and failed commands stay unfiltered",
 		},
 		Prefix: describePrefix(host),
 		// The first version that starts a hook without a shell.
 		Client: setup.Client{Command: "claude", Oldest: "2.1.139", Update: "claude update"},
 		Probe:  probe,
 	}
+}
+
+func modDir(claudeDir string) string { return filepath.Join(claudeDir, "skills", mod.Name) }
+
+func modFiles(launch func(program string) setup.Launch, shellPrefix string) map[string][]byte {
+	// The default agent needs no --agent.
+	argv := func(program string) []string { return launch(program).Argv("") }
+	return mod.Files(mod.Setup{
+		Precompact: argv("precompact"), Posttool: argv("posttool"), Hookctl: argv("hookctl"), ShellPrefix: shellPrefix,
+	})
 }
 
 func settingsEntry(h setup.Hook, launch setup.Launch) any {

@@ -21,9 +21,10 @@ type Description struct {
 	Title string
 	// Places has one item for each scope that the agent supports, widest first.
 	Places []Place
-	// Hooks are the entries of a whole installation.
+	// Hooks are the entries of a whole installation. For an agent with no settings, they are what its plugin calls.
 	Hooks    []Hook
 	Settings Dialect
+	Plugin   Plugin
 	// Prefix is nil for an agent whose hook sees failed commands too.
 	Prefix *ShellPrefix
 	Client Client
@@ -43,8 +44,9 @@ const (
 
 // Place is where an agent looks for the hooks of one scope.
 type Place struct {
-	Scope    Scope
-	Settings string
+	Scope Scope
+	// Settings is the file for our entries, and Plugin the folder for our script. Either may be empty.
+	Settings, Plugin string
 	// Copies is the folder for `install --copy`, if the scope has one.
 	Copies string
 }
@@ -66,7 +68,21 @@ func (h Hook) Label() string {
 	return h.Event + "(" + h.Matcher + ")"
 }
 
-// ShellPrefix is a script through which the client runs each command, so that we see failed ones.
+// Plugin is script that the client loads, and that carries events to our programs.
+type Plugin struct {
+	// Kind is the client's word for it.
+	Kind string
+	// Benefit says what is lost without it.
+	Benefit string
+	// Files are its files by slash-separated path. The shell prefix is the path of that script, or "" for none.
+	Files func(launch func(program string) Launch, shellPrefix string) map[string][]byte
+	// SharesFolder means that other plugins' files lie in the same folder.
+	SharesFolder bool
+	// OldestClient is the first version that loads it, if an older one can still run our entries.
+	OldestClient string
+}
+
+// ShellPrefix is a script through which the plugin has the client run each command, so that we see all of a failure.
 type ShellPrefix struct {
 	// Variable names the script to the client, and Inherited is its value in our own environment.
 	Variable, Inherited string

@@ -14,7 +14,6 @@ import (
 	"hookctl/pkg/agent"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/config"
-	"hookctl/pkg/hook"
 	"hookctl/pkg/install"
 )
 
@@ -55,6 +54,7 @@ func Examine(in install.Installer) Report {
 	e.checkSwitches()
 	e.checkCompleteness()
 	e.checkRegistrations()
+	e.checkPlugins()
 	e.checkPrefix()
 	e.checkClients()
 	e.checkState()
@@ -115,77 +115,6 @@ func (e *examination) checkSwitches() {
 	}
 }
 
-func (e *examination) checkCompleteness() {
-	for _, r := range e.Registrations {
-		for _, spec := range r.Setup.Hooks {
-			serving := slices.DeleteFunc(slices.Clone(e.Registrations), func(other Registration) bool {
-				return other.Agent != r.Agent || !other.Serves(spec)
-			})
-			if len(serving) == 0 {
-				e.find(Broken, "registration", fmt.Sprintf("%s is not registered on %s.", spec.Program, spec.Label()), reinstall(r.Target))
-			}
-			e.checkDuplicates(serving)
-		}
-	}
-}
-
-// checkDuplicates passes over equal entries, which the client runs once.
-func (e *examination) checkDuplicates(serving []Registration) {
-	for _, other := range serving {
-		switch first := serving[0]; {
-		case slices.Equal(first.Argv, other.Argv) && first.Shell == other.Shell:
-		case first.Target == other.Target:
-			e.find(Broken, "duplicate", fmt.Sprintf("%s has duplicate entries for %s, so it runs twice.", first.Path, first.Program), reinstall(first.Target))
-		default:
-			e.find(Broken, "duplicate", fmt.Sprintf("Duplicate entries in %s and %s make the hooks run twice.", first.Path, other.Path),
-				fmt.Sprintf("Run `hookctl uninstall --agent %s --scope %s`, or the same for %s scope.", other.Agent, other.Scope, first.Scope))
-		}
-	}
-}
-
-func (e *examination) checkRegistrations() {
-	paths := e.in.Paths
-	for _, r := range e.Registrations {
-		if r.Problem != "" {
-			fix := reinstall(r.Target)
-			if private.Exists(r.Binary) || r.Binary == r.Program {
-				fix = "Install the five programs again, then run `" + r.Target.Command("install") + "`."
-			}
-			e.find(Broken, "binary", r.Binary+" "+r.Problem+".", fix)
-			continue
-		}
-		if r.Version != e.Version {
-			e.find(Broken, "version", fmt.Sprintf("Version mismatch: %s is %s, and hookctl is %s.", r.Binary, r.Version, e.Version),
-				"Install all five programs from one release, then run `"+r.Target.Command("install")+"`.")
-		}
-		options, _ := r.Options(hook.Options{Paths: config.DefaultPaths(paths.Home)})
-		sameFolders := options.Paths.Config == paths.Config && options.Paths.State == paths.State
-		if !sameFolders && r.Scope != setup.Project {
-			e.find(Broken, "folders", fmt.Sprintf("The hooks in %s use %s and %s, but hookctl uses %s and %s.",
-				r.Path, options.Paths.Config, options.Paths.State, paths.Config, paths.State), reinstall(r.Target))
-		}
-		run := probe(r)
-		if e.Runs = append(e.Runs, run); !run.OK {
-			e.find(Broken, "run", fmt.Sprintf("%s failed on a sample event: %s", r.Binary, run.Result), reinstall(r.Target))
-		}
-	}
-}
-
-func (e *examination) checkPrefix() {
-	for _, found := range e.files {
-		if !found.HasOurPrefix() {
-			continue
-		}
-		err := found.CheckPrefix()
-		if script := found.Setup.Prefix.Path; err == nil && outputOf(script, "echo alive") != "alive\n" {
-			err = fmt.Errorf("the shell prefix %s does not run its command", script)
-		}
-		if err != nil {
-			e.find(Broken, "prefix", err.Error()+".", "Run `"+found.Target.Command("install")+" --failures`.")
-		}
-	}
-}
-
 func (e *examination) checkClients() {
 	for _, target := range e.in.Targets {
 		client := target.Setup.Client
@@ -194,9 +123,17 @@ func (e *examination) checkClients() {
 		}
 		// With none on PATH there is no version: a desktop app or an editor extension brings its own client.
 		number, _, _ := strings.Cut(versionOf(client.Command), " ")
-		if semver.IsValid("v"+number) && semver.Compare("v"+number, "v"+client.Oldest) < 0 {
+		isBefore := func(oldest string) bool {
+			return semver.IsValid("v"+number) && semver.Compare("v"+number, "v"+oldest) < 0
+		}
+		switch plugin := target.Setup.Plugin; {
+		case isBefore(client.Oldest):
 			problem := fmt.Sprintf("%s %s is too old: the hooks need %s.", target.Setup.Title, number, client.Oldest)
 			e.find(Broken, "client", problem, "Run `"+client.Update+"`.")
+		case isBefore(plugin.OldestClient):
+			problem := fmt.Sprintf("%s %s cannot load the %s, so %s. That needs %s.",
+				target.Setup.Title, number, plugin.Kind, plugin.Benefit, plugin.OldestClient)
+			e.find(Warning, "client", problem, "Run `"+client.Update+"`.")
 		}
 	}
 }

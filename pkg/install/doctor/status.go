@@ -31,7 +31,8 @@ type Status struct {
 	Toggle        string         `json:"toggle"`
 	Config        ConfigFile     `json:"config"`
 	Registrations []Registration `json:"registrations"`
-	// Failures are the settings files that route failed commands through us.
+	Plugins       []Plugin       `json:"plugins"`
+	// Failures are the plugins, or older settings files, that run commands through our shell prefix.
 	Failures       []string       `json:"failures"`
 	Peers          []Peer         `json:"peers"`
 	SettingsErrors []string       `json:"settings_errors"`
@@ -70,14 +71,19 @@ type Peer struct {
 func ReadStatus(in install.Installer) Status {
 	paths := in.Paths
 	status := Status{
-		Version: version.String(), Enabled: paths.Enabled(), Toggle: paths.Toggle(), ErrorLog: errlog.File(paths.State).Path,
-		Registrations: []Registration{}, Failures: []string{}, Peers: []Peer{}, SettingsErrors: []string{}, files: in.InspectAll(),
+		Version: version.String(), Enabled: paths.Enabled(), Toggle: paths.Toggle(),
+		ErrorLog:      errlog.File(paths.State).Path,
+		Registrations: []Registration{}, Plugins: []Plugin{}, Failures: []string{}, Peers: []Peer{},
+		SettingsErrors: []string{}, files: in.InspectAll(),
 	}
 	status.Config = CheckConfig(in)
 	// A log that cannot be read shows up as an unwritable state folder.
 	status.HookErrors, _ = errlog.Since(paths.State, time.Now().Add(-recentErrors))
 	for _, found := range status.files {
 		status.add(found)
+		if found.Plugin.Installed() {
+			status.Plugins = append(status.Plugins, readPlugin(in, found))
+		}
 	}
 	var probes sync.WaitGroup
 	for i := range status.Registrations {
@@ -112,11 +118,15 @@ func (s *Status) add(found install.Inspection) {
 	if found.Err != nil {
 		s.SettingsErrors = append(s.SettingsErrors, found.Err.Error())
 	}
-	if found.HasOurPrefix() {
+	if found.Plugin.Failures {
+		s.Failures = append(s.Failures, found.Plugin.Dir)
+	}
+	if found.NamesOurPrefix() {
 		s.Failures = append(s.Failures, found.Path)
 	}
 	for _, entry := range found.Ours {
-		s.Registrations = append(s.Registrations, Registration{Target: found.Target, Entry: entry, Binary: entry.Argv[0]})
+		s.Registrations = append(s.Registrations,
+			Registration{Target: found.Target, Entry: entry, Binary: entry.Argv[0]})
 	}
 	for _, peer := range found.Peers {
 		s.Peers = append(s.Peers, Peer{found.Target, peer})

@@ -111,11 +111,21 @@ func (e Editor) Backups() (backups []Backup, err error) {
 	return backups, err
 }
 
-// Origin is the newest earlier content of a file that was free of our additions.
+// EditedFiles are the paths of all files that have a backup.
+func (e Editor) EditedFiles() (paths []string) {
+	backups, _ := e.Backups()
+	for _, backup := range backups {
+		paths = append(paths, backup.Of)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Original is the newest earlier content of a file that was free of our additions.
 // It tells how to spell what is left once they are taken out again.
-func (e Editor) Origin(path string, isOrigin func(Content) bool) (origin Content, known bool) {
+func (e Editor) Original(path string, isOriginal func(Content) bool) (original Content, known bool) {
 	for _, backup := range backupsIn(e.backupDir(path)) {
-		if content, err := backup.Content(); err == nil && isOrigin(content) {
+		if content, err := backup.Content(); err == nil && isOriginal(content) {
 			return content, true
 		}
 	}

@@ -72,16 +72,16 @@ func (d *Document) Remove(path Path) error {
 }
 
 // Tidy undoes what adding did to the containers on a path, as far up as they
-// are empty now. One that the origin had gets its spelling back; the others go.
-func (d *Document) Tidy(path Path, origin *Document) error {
+// are empty now. One that the original had gets its spelling back; the others go.
+func (d *Document) Tidy(path Path, original *Document) error {
 	for ; ; path = path.Parent() {
-		node, old := d.At(path...), origin.At(path...)
+		node, old := d.At(path...), original.At(path...)
 		if !node.Exists() || node.Len() > 0 {
 			return nil
 		}
 		comments := d.inside(node)
-		if old.Exists() && origin.inside(old) == comments {
-			return d.splice(node.value.StartOffset, node.value.EndOffset, origin.text[old.value.StartOffset:old.value.EndOffset])
+		if old.Exists() && original.inside(old) == comments {
+			return d.splice(node.value.StartOffset, node.value.EndOffset, original.text[old.value.StartOffset:old.value.EndOffset])
 		}
 		if len(path) == 0 || comments != "" {
 			return nil

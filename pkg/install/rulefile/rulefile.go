@@ -130,8 +130,8 @@ func (f File) removeBlock(editor edit.Editor) (edit.Change, error) {
 		if rest := before + after; rest != f.header {
 			return edit.FileWith(rest), nil
 		}
-		origin, _ := editor.Origin(f.Path, func(c edit.Content) bool { return !strings.Contains(c.Text, begin) })
-		return edit.Content{Exists: origin.Exists}, nil
+		original, _ := editor.Original(f.Path, func(c edit.Content) bool { return !strings.Contains(c.Text, begin) })
+		return edit.Content{Exists: original.Exists}, nil
 	})
 }
 
