@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"hookctl/internal/strs"
@@ -9,44 +10,125 @@ import (
 
 // afterScheme finds the credentials of an Authorization header.
 func afterScheme(text string, word span) span {
-	name := text[word.from:word.to]
+	name := word.of(text)
 	if name != "Basic" && !strings.EqualFold(name, "bearer") {
 		return span{}
 	}
 	from := skip(text, word.to, isBlank)
-	to := skip(text, from, func(c byte) bool { return isBase64(c) || c == '=' || c == '.' || c == '~' })
+	to := skip(text, from, func(c byte) bool { return isBase64(c) || strings.IndexByte("=.~", c) >= 0 })
 	value := strings.TrimRight(text[from:to], ".")
-	if from == word.to || len(value) < 8 || len(value) < 24 && !contains(value, strs.IsDigit) && !contains(value[1:], isUpper) {
+	if from == word.to || len(value) < 8 {
+		return span{}
+	}
+	if isWord := len(value) < 24 && !contains(value, strs.IsDigit) && !contains(value[1:], isUpper); isWord {
 		return span{}
 	}
 	if name == "Basic" {
-		if login, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")); !strings.Contains(string(login), ":") {
+		login, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+		if !strings.Contains(string(login), ":") {
 			return span{}
 		}
 	}
 	return span{from, from + len(value)}
 }
 
-// afterFlag finds the passwords of `curl -u user:password` and `mysql -ppassword`.
+// passwordFlags lists for a short flag the commands in which a password follows it.
+var passwordFlags = []struct {
+	flag     string
+	commands []string
+}{
+	{"-p", []string{"docker login ", "podman login ", "registry login ", "az login ", "oc login ", "cf login "}},
+	{"-p", []string{"mongo"}},
+	{"-P", []string{"sqlcmd", "mosquitto_", "ipmitool"}},
+	{"-a", []string{"redis-cli"}},
+	{"-w", []string{"ldap"}},
+}
+
+// afterFlag finds the passwords of `curl -u user:password`, `mysql -ppassword` and their like.
 func afterFlag(text string, word span) span {
-	flag := text[word.from:word.to]
-	if flag[0] != '-' {
+	flag := word.of(text)
+	if flag[0] != '-' || len(flag) < 2 {
 		return span{}
 	}
-	line := lineBefore(text, word.from)
-	line = line[strings.LastIndexAny(line, "|;&")+1:]
+	command := commandBefore(text, word.from)
+	next, _ := valueAt(text, skip(text, word.to, func(c byte) bool { return isBlank(c) || c == '=' }))
 	var value span
-	switch next := skip(text, word.to, isBlank); {
-	case (flag == "-u" || flag == "--user") && strings.Contains(line, "curl"):
-		value, _ = valueAt(text, next)
-		user, _, _ := strings.Cut(text[value.from:value.to], ":")
+	switch login := loginAfter(text, word, command); {
+	case login > 0:
+		value, _ = valueAt(text, login)
+		user, _, _ := strings.Cut(value.of(text), ":")
 		value.from = min(value.to, value.from+len(user)+1)
-	case strings.HasPrefix(flag, "-p") && (strings.Contains(line, "mysql") || strings.Contains(line, "mariadb")):
+	case strings.HasPrefix(flag, "-p") && strs.Contains(command, "mysql", "mariadb"):
 		value, _ = valueAt(text, word.from+len("-p"))
-	case flag == "-p" && (strings.HasSuffix(line, "sshpass ") || strs.Contains(line, "docker login ", "podman login ", "registry login ", "az login ", "oc login ", "cf login ")), flag == "-a" && strings.Contains(line, "redis-cli"):
-		value, _ = valueAt(text, next)
+	case takesPassword(command, flag), strings.EqualFold(flag, "-p") && followsUser(command, next.of(text)):
+		value = next
 	}
-	if isPlaceholder(text[value.from:value.to]) {
+	if isPlaceholder(value.of(text)) {
+		return span{}
+	}
+	return value
+}
+
+// commandBefore is the nearby part of a shell command up to an offset, with the lines that it continues.
+func commandBefore(text string, at int) string {
+	command := strings.ReplaceAll(text[max(0, at-maxLookAhead):at], "\\\n", " ")
+	for _, separator := range [...]string{"\n", "| ", "; ", "&&"} {
+		if i := strings.LastIndex(command, separator); i >= 0 {
+			command = command[i+len(separator):]
+		}
+	}
+	return command
+}
+
+// loginAfter returns the offset of the user:password that a flag introduces, or 0.
+func loginAfter(text string, word span, command string) int {
+	flag := word.of(text)
+	next := skip(text, word.to, func(c byte) bool { return isBlank(c) || c == '=' })
+	switch {
+	case flag == "--auth", flag == "-a" && strs.HasPrefix(strings.TrimLeft(command, " `$"), "http ", "https ", "xh "):
+		return next
+	case !strings.Contains(command, "curl"):
+		return 0
+	case flag == "--user" || flag == "--proxy-user":
+		return next
+	}
+	// Short flags may be joined, as in -su, and the value may follow with no space.
+	const valueless = "fsSLkviIgGN"
+	at := skip(text, word.from+1, func(c byte) bool { return strings.IndexByte(valueless, c) >= 0 })
+	switch {
+	case at >= word.to || text[at] != 'u' && text[at] != 'U':
+		return 0
+	case at+1 == word.to:
+		return next
+	}
+	return at + 1
+}
+
+func takesPassword(command, flag string) bool {
+	for _, known := range passwordFlags {
+		if flag == known.flag && strs.Contains(command, known.commands...) {
+			return true
+		}
+	}
+	return flag == "-p" && strings.HasSuffix(command, "sshpass ")
+}
+
+// followsUser tells the password in `anything -u bob -p hunter2` from a port or a path.
+func followsUser(command, value string) bool {
+	isPortOrPath := !contains(value, strs.IsLetter) || strings.ContainsAny(value, ":/")
+	return isUnusual(value) && !isPortOrPath && strs.Contains(command, " -u ", " -U ", " --user")
+}
+
+// pipedIn finds the password in `echo password | sudo -S ...`.
+func pipedIn(text string, word span) span {
+	if word.of(text) != "echo" {
+		return span{}
+	}
+	value, _ := valueAt(text, skip(text, word.to, isBlank))
+	rest, _, _ := strings.Cut(near(text, value.to)[value.to:], "\n")
+	reader, isPiped := strings.CutPrefix(strings.TrimLeft(rest, `"' `), "|")
+	readsPassword := isPiped && strs.Contains(reader, "sudo -S", "--password-stdin", "chpasswd", "--with-token")
+	if !readsPassword || isPlaceholder(value.of(text)) {
 		return span{}
 	}
 	return value
@@ -54,11 +136,13 @@ func afterFlag(text string, word span) span {
 
 // inSQL finds the password in IDENTIFIED BY 'password'.
 func inSQL(text string, word span) span {
-	if !strings.EqualFold(text[word.from:word.to], "by") || !strings.Contains(strings.ToLower(lineBefore(text, word.from)), "identified ") {
+	if !strings.EqualFold(word.of(text), "by") {
 		return span{}
 	}
-	if value, quoted := valueAt(text, skip(text, word.to, isBlank)); quoted && !isPlaceholder(text[value.from:value.to]) {
-		return value
+	words := strings.Fields(strings.ToLower(lineBefore(text, word.from)))
+	value, quoted := valueAt(text, skip(text, word.to, isBlank))
+	if !quoted || !slices.Contains(words, "identified") || isPlaceholder(value.of(text)) {
+		return span{}
 	}
-	return span{}
+	return value
 }

@@ -1,19 +1,30 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 
 	"hookctl/internal/strs"
 )
 
-// The endings of names that announce a secret.
 var (
+	// The endings of names that announce a secret.
 	passwordNames = []string{"password", "passwd", "passphrase", "passcode", "_pass", "-pass", "_pwd", "_pw"}
-	keyNames      = []string{"secret", "token", "key", "key_base", "credential", "credentials", "auth", "authorization", "cookie", "sig", "_pat"}
-	// A plain "key" is mostly that of a map or a cache.
-	keyKinds = []string{"api", "access", "secret", "private", "auth", "account", "sign", "encrypt", "master", "licen", "service", "app", "admin"}
-	// editions tell one such secret from another, as in DB_PASSWORD_PROD.
-	editions = []string{"_prod", "_production", "_live", "_dev", "_test", "_stage", "_staging", "_local", "_old", "_new"}
+	keyNames      = []string{
+		"secret", "token", "key", "key_base", "credential", "credentials", "auth", "authorization",
+		"cookie", "sig", "_pat",
+	}
+	// A plain "key" is mostly that of a map or a cache. These words before it make it a secret.
+	keyKinds = []string{
+		"api", "access", "secret", "private", "auth", "account", "sign", "crypt", "master", "licen", "service", "app",
+		"admin", "jwt", "hmac", "deploy",
+	}
+	// variants tell one such secret from another, as in DB_PASSWORD_PROD.
+	variants = []string{
+		"_prod", "_production", "_live", "_dev", "_test", "_stage", "_staging", "_local", "_old", "_new",
+	}
+	// notPasswords end like DBPASS, but are other words.
+	notPasswords = []string{"bypass", "compass", "surpass", "xpass", "askpass", "lowpass", "highpass", "renderpass"}
 )
 
 // afterName finds the value in NAME=value, "name": "value", --name value and "the name is value".
@@ -23,11 +34,10 @@ func afterName(text string, word span) span {
 		return span{}
 	}
 	p := pairAt(text, word)
-	if isPlaceholder(p.value) || !p.quoted && isCode(p.value) || !isSecret(p) {
+	if !p.hasValue() || !isSecret(p) {
 		return span{}
 	}
-	// A password on a line of its own may have spaces.
-	if !p.quoted && p.link != assigned && (p.link == labelled && p.opensLine && hasEnding(p.name, passwordNames) || hasEnding(p.name, []string{"passphrase"})) {
+	if p.mayHoldSpaces() {
 		line := text[:skip(near(text, p.to), p.to, func(c byte) bool { return c != '\n' && c != ',' })]
 		p.to = len(strings.TrimRight(line, " \r"))
 	}
@@ -36,69 +46,121 @@ func afterName(text string, word span) span {
 
 // testFor tells how to judge the value beside a name, or nil if it names no secret.
 func testFor(text string, word span) func(pair) bool {
-	name := text[word.from:word.to]
-	if cut := strings.LastIndexByte(name, '_'); cut > 0 && (hasEnding(name, editions) || skip(name, cut+1, strs.IsDigit) == len(name)) {
-		name = name[:cut]
-	}
+	name := withoutVariant(word.of(text))
 	switch {
-	case hasEnding(name, passwordNames) || name == "Pwd":
+	case hasEnding(name, passwordNames...) || name == "Pwd":
 		return pair.isPassword
-	case hasEnding(name, []string{"key"}):
-		if strs.Contains(strings.ToLower(text[max(0, word.from-len("private ")):word.to]), keyKinds...) {
+	case hasEnding(name, "key"):
+		withKind := strings.ToLower(text[max(0, word.from-len("private ")):word.to])
+		if strs.Contains(withKind, keyKinds...) {
 			return pair.isKey
 		}
 		if strings.HasSuffix(name, "_KEY") {
-			return func(p pair) bool { return p.isKey() && (contains(p.value, strs.IsDigit) || longestRun(p.value) >= 16) }
+			return pair.isKeyOfUnknownKind
 		}
 		return pair.isLongCode
-	case hasEnding(name, keyNames):
+	case hasEnding(name, keyNames...):
 		return pair.isKey
-	case word.to == len(text) || text[word.to] != '=' && text[word.to] != ':' && !isQuote(text[word.to]):
+	case hasEnding(name, "pass", "pwd", "pw") && !hasEnding(name, notPasswords...):
+		if name == "PASS" && strings.HasPrefix(text[word.to:], ":") {
+			return nil // A test's verdict.
+		}
+		return pair.isAbbreviatedPassword
+	case !strs.HasPrefix(text[word.to:], "=", ":", `"`, "'", "`"):
 		return nil
 	}
 	switch name = strings.ToLower(name); {
-	case name == "pass" && text[word.from:word.to+1] != "PASS:", name == "pwd", name == "pw", strings.Contains(name, "password"):
-		return func(p pair) bool { return p.link > spoken && len(p.value) >= 8 && isMixed(p.value) }
-	case strs.Contains(name, "secret", "token", "key") || strs.HasSuffix(name, "session", "sessionid", "sessid", "sid"):
+	case strings.Contains(name, "password"):
+		return pair.isLabelledCode
+	case strs.Contains(name, "secret", "token", "key") || strs.HasSuffix(name, "session", "sessionid", "sid"):
 		return pair.isLongCode
 	}
 	return nil
 }
 
+// withoutVariant makes DB_PASSWORD of DB_PASSWORD_PROD and DB_PASSWORD_2.
+func withoutVariant(name string) string {
+	cut := strings.LastIndexByte(name, '_')
+	if cut > 0 && (hasEnding(name, variants...) || isAll(name[cut+1:], strs.IsDigit)) {
+		return name[:cut]
+	}
+	return name
+}
+
+// mayHoldSpaces reports a bare password that takes up the rest of its line.
+func (p pair) mayHoldSpaces() bool {
+	if p.quoted || p.link == assigned {
+		return false
+	}
+	ownsLine := p.link == labelled && p.opensLine && hasEnding(p.name, passwordNames...)
+	return ownsLine || hasEnding(p.name, "passphrase")
+}
+
 func (p pair) isPassword() bool {
-	unusual := len(p.value) >= 6 && (contains(p.value, strs.IsDigit) || strings.ContainsAny(p.value, "!@#$%^&*") || strings.Count(p.value, "-") > 2)
+	standsOut := p.quoted || isUnusual(p.value)
 	switch p.link {
 	case assigned:
 		return true
 	case labelled:
-		return p.quoted || unusual || p.endsSentence || p.opensLine && !isRemark(p.value)
+		standsAlone := p.endsSentence && !p.qualified
+		mayBeMeant := (p.opensLine || p.endsSentence) && !isRemark(p.value)
+		return standsOut || standsAlone || mayBeMeant
 	case spoken:
-		return p.quoted || unusual || (p.endsSentence && hasEnding(p.name, []string{"password"}) || hasEnding(p.name, []string{"passphrase"})) && !isRemark(p.value)
+		isComplete := p.endsSentence && hasEnding(p.name, "password") || hasEnding(p.name, "passphrase")
+		return standsOut || isComplete && !isRemark(p.value)
 	case changed:
-		return p.quoted || unusual
+		return standsOut
 	}
-	return unusual && isMixed(p.value) && !contains(p.value, isBlank)
+	return isUnusual(p.value) && isMixed(p.value) && !contains(p.value, isBlank)
 }
 
+// isAbbreviatedPassword judges DBPASS, dbPass and pw. Alone, "pass" is also a verdict and a counter.
+func (p pair) isAbbreviatedPassword() bool {
+	if slices.Contains([]string{"pass", "pwd", "pw"}, strings.ToLower(p.name)) {
+		isVariable := p.link == assigned && isAll(p.name, isUpper) && len(p.value) >= 6
+		standsOut := isUnusual(p.value) && contains(p.value, strs.IsLetter)
+		return isVariable || p.link >= spoken && standsOut
+	}
+	return len(p.value) >= 4 && p.link != beside && p.isPassword()
+}
+
+// isLabelledCode is the test for names that only mention a password, such as password_hash.
+func (p pair) isLabelledCode() bool { return p.link > spoken && len(p.value) >= 8 && isMixed(p.value) }
+
 func (p pair) isKey() bool {
-	if len(p.value) < 8 || contains(p.value, isBlank) || p.value == "same-origin" { // The last is fetch's "credentials".
+	// "same-origin" is a value of fetch's "credentials".
+	if len(p.value) < 8 || contains(p.value, isBlank) || p.value == "same-origin" {
 		return false
 	}
-	if p.link == beside { // "auth" is a topic too, and may stand before a commit's hash.
-		return len(p.value) >= 20 && isMixed(p.value) && !strings.Contains(p.value, "/") && !strings.EqualFold(p.name, "auth")
+	if p.link == beside {
+		// "auth" is a topic too, and may stand before a commit's hash.
+		isTopic := strings.EqualFold(p.name, "auth") || strings.Contains(p.value, "/")
+		return len(p.value) >= 20 && isMixed(p.value) && !isTopic
 	}
-	return isMixed(p.value) || p.link == assigned && p.name == strings.ToUpper(p.name) || p.quoted && p.link > spoken
+	isVariable := p.link == assigned && p.name == strings.ToUpper(p.name)
+	isLiteral := p.quoted && p.link > spoken
+	return isMixed(p.value) || isVariable || isLiteral
+}
+
+// isKeyOfUnknownKind judges SOME_KEY, which may as well name a column or a cache entry.
+func (p pair) isKeyOfUnknownKind() bool {
+	if isPhrase(p.value) && !strs.Contains(strings.ToLower(p.value), "secret", "key", "pass", "token") {
+		return false
+	}
+	return p.isKey() && (contains(p.value, strs.IsDigit) || longestRun(p.value) >= 16)
 }
 
 // isLongCode is the test for names that mostly stand for other things.
 func (p pair) isLongCode() bool {
-	return p.link > spoken && longestRun(p.value) >= 20 && isMixed(p.value) && !contains(p.value, isBlank)
+	looksRandom := longestRun(p.value) >= 20 && isMixed(p.value)
+	return p.link > spoken && looksRandom && !contains(p.value, isBlank)
 }
 
-func hasEnding(name string, endings []string) bool {
-	last := name[len(name)-1] | 0x20
+func hasEnding(name string, endings ...string) bool {
+	last := name[len(name)-1] | 0x20 // In lower case, for a quick first comparison.
 	for _, ending := range endings {
-		if from := len(name) - len(ending); from >= 0 && last == ending[len(ending)-1] && strings.EqualFold(name[from:], ending) {
+		from := len(name) - len(ending)
+		if from >= 0 && last == ending[len(ending)-1] && strings.EqualFold(name[from:], ending) {
 			return true
 		}
 	}

@@ -18,40 +18,59 @@ const (
 	assigned             // name=value, --name value
 )
 
-// pair is a name and the value that follows it.
+// nowhere is the offset of a value that does not exist.
+const nowhere = -1
+
+// pair is a name and the value that goes with it.
 type pair struct {
 	span
 	name, value string
 	link        link
+	// qualified means that words such as "for root" stand between the two.
+	qualified bool
 
 	quoted, opensLine, endsSentence bool
 }
 
 func pairAt(text string, word span) pair {
-	p := pair{name: text[word.from:word.to], opensLine: strings.Trim(lineBefore(text, word.from), " \t-*") == ""}
-	var from int
-	if from, p.link = afterLink(near(text, word.to), word); from < 0 {
+	p := pair{name: word.of(text), opensLine: strings.Trim(lineBefore(text, word.from), " \t-*") == ""}
+	nearby := near(text, word.to)
+	from := valueFieldAfter(nearby, word)
+	if from != nowhere {
+		p.link = assigned
+	} else if from, p.link = afterQualifier(nearby, word); from != nowhere {
+		p.qualified = true
+	} else if from, p.link = afterLink(nearby, word); from == nowhere {
 		return p
 	}
-	p.span, p.quoted = valueAt(text, from)
-	if tag := strings.Index(text[p.from:p.to], "</"); tag >= 0 {
+	return p.withValueAt(text, from)
+}
+
+func (p pair) withValueAt(text string, at int) pair {
+	p.span, p.quoted = valueAt(text, at)
+	if tag := strings.Index(p.of(text), "</"); tag >= 0 {
 		p.to = p.from + tag
 	}
-	p.value = text[p.from:p.to]
+	p.value = p.of(text)
 	p.endsSentence = p.to == len(text) || !isBlank(text[p.to]) && text[p.to] != '?'
 	return p
 }
 
-// afterLink returns where the value starts, or -1.
+// hasValue is false where the pair only says where the secret comes from.
+func (p pair) hasValue() bool { return !isPlaceholder(p.value) && (p.quoted || !isCode(p.value)) }
+
+// afterLink returns where the value starts, if one follows the name directly.
 func afterLink(text string, name span) (at int, _ link) {
-	closed := skip(text, name.to, func(c byte) bool { return isQuote(c) || c == '\\' || c == '*' || c == ']' })
+	closed := skip(text, name.to, func(c byte) bool { return isQuote(c) || strings.IndexByte(`\*]`, c) >= 0 })
 	at = skip(text, closed, isBlank)
-	end := skip(text, at, func(c byte) bool { return c == '=' || c == ':' || c == '>' })
-	next := skip(text, end, func(c byte) bool { return c <= ' ' })
-	switch sign := text[at:end]; {
+	end := skip(text, at, isSign)
+	next := skip(text, end, isSpace)
+	sign, wasQuoted := text[at:end], closed > name.to
+	isTag := sign == ">" && strings.HasSuffix(text[:name.from], "<")
+	switch {
 	case sign == "=" && at == name.to:
 		return end, assigned
-	case sign == "=" || sign == ":" || sign == ":=" || sign == "=>" || sign == ">" && strings.HasSuffix(text[:name.from], "<"):
+	case isTag || slices.Contains([]string{"=", ":", ":=", "=>"}, sign):
 		if strings.Contains(text[end:next], "\n") {
 			return next, beside
 		}
@@ -59,14 +78,10 @@ func afterLink(text string, name span) (at int, _ link) {
 			next = skip(text, end+len("**"), isBlank)
 		}
 		return next, labelled
-	case strings.HasPrefix(text[next:], "value: "): // A variable of a container.
-		return next + len("value: "), labelled
-	case closed > name.to && strs.HasPrefix(text[at:], `, "`, ", '", `,"`, ",'"):
+	case wasQuoted && strs.HasPrefix(text[at:], `, "`, ", '", `,"`, ",'"):
 		return skip(text, at+1, isBlank), beside
-	case at == closed || sign != "":
-		return -1, beside
-	case slices.Contains([]string{"option", "flag", "argument", "parameter", "options", "flags", "and", "or"}, text[at:skip(text, at, isWordByte)]), closed > name.to && strings.HasPrefix(text[at:], "to "):
-		return -1, beside // The talk is of the name itself.
+	case at == closed || sign != "" || speaksOfTheName(text[at:], wasQuoted):
+		return nowhere, beside
 	case strings.HasPrefix(text[name.from:], "--"):
 		return at, assigned
 	case strings.HasPrefix(text[at:], "--body "):
@@ -74,16 +89,49 @@ func afterLink(text string, name span) (at int, _ link) {
 	case strings.HasPrefix(text[at:], "to "):
 		return at + len("to "), changed
 	}
-	words := text[at:min(len(text), at+40)]
-	if i := strings.Index(words, " is "); i >= 0 && strings.HasPrefix(words, "for ") {
-		at += i + 1
-	}
-	for _, verb := range [...]string{"is now ", "is: ", "is ", "was "} {
-		if strings.HasPrefix(text[at:], verb) {
-			return at + len(verb), spoken
-		}
+	if length := verbLength(text[at:]); length > 0 {
+		return at + length, spoken
 	}
 	return at, beside
+}
+
+// speaksOfTheName recognises what follows the name in "add a --password option" and "rename `token` to".
+func speaksOfTheName(rest string, wasQuoted bool) bool {
+	nouns := []string{"option", "flag", "argument", "parameter", "options", "flags", "and", "or"}
+	return slices.Contains(nouns, rest[:skip(rest, 0, isWordByte)]) || wasQuoted && strings.HasPrefix(rest, "to ")
+}
+
+func verbLength(text string) int {
+	for _, verb := range [...]string{"is now ", "is: ", "is ", "was "} {
+		if strings.HasPrefix(text, verb) {
+			return len(verb)
+		}
+	}
+	return 0
+}
+
+// afterQualifier returns where the value starts in "password for root: value" and "token (CI) is value".
+func afterQualifier(text string, name span) (at int, _ link) {
+	const longest = 60
+	if !strs.HasPrefix(text[name.to:], " for ", " of ", " on ", " at ", " in ", " to ", " (") {
+		return nowhere, beside
+	}
+	for at = name.to + 1; at < min(len(text), name.to+longest); at++ {
+		rest := text[at:]
+		switch {
+		case strs.HasPrefix(rest, "\n", ". ", ", ", "? ", "; "):
+			return nowhere, beside
+		case strs.HasPrefix(rest, ": ", "= ", ":\t"):
+			return skip(text, at+1, isBlank), labelled
+		case strs.HasPrefix(rest, ":\n"):
+			return skip(text, at+1, isSpace), beside
+		case rest[0] == ' ' && verbLength(rest[1:]) > 0:
+			return at + 1 + verbLength(rest[1:]), spoken
+		case rest[0] == ' ' && isUnusual(text[strings.LastIndexByte(text[:at], ' ')+1:at]) && text[name.to+1] == 't':
+			return nowhere, beside // In "set the password to hunter2 as it is weak", the value has come.
+		}
+	}
+	return nowhere, beside
 }
 
 // valueAt is a quoted string's inside, or a bare word without the punctuation after it.
@@ -93,44 +141,14 @@ func valueAt(text string, at int) (value span, quoted bool) {
 		end := skip(text, open+1, func(c byte) bool { return c != text[open] && c != '\n' })
 		return span{open + 1, max(open+1, len(strings.TrimRight(text[:end], `\`)))}, true
 	}
-	end := skip(text, at, func(c byte) bool { return c > ' ' && !isQuote(c) })
+	end := skip(text, at, func(c byte) bool { return !isSpace(c) && !isQuote(c) })
 	for i := at; i < end; i++ {
-		if next := skip(text, i+1, isWordByte); (text[i] == '&' || text[i] == ';') && next < end && text[next] == '=' {
+		if text[i] != '&' && text[i] != ';' {
+			continue
+		}
+		if next := skip(text, i+1, isWordByte); next < end && text[next] == '=' {
 			end = i // The next field of a query or a connection string.
 		}
 	}
 	return span{at, at + len(strings.TrimRight(text[at:end], ".,;:)}?"))}, false
-}
-
-func isMixed(value string) bool {
-	return contains(value, strs.IsDigit) && contains(value, strs.IsLetter)
-}
-
-func isPlaceholder(value string) bool {
-	isVariable := len(value) > 1 && value[0] == '$' && (value[1] == '{' || value[1] == '(' || skip(value, 1, isWordByte) == len(value) && !contains(value, strs.IsDigit))
-	isBracketed := strs.HasPrefix(value, "<", "{", "[") && (!isMixed(value) || strs.HasSuffix(value, ">", "]"))
-	return strings.Trim(value, "*.x…") == "" || isVariable || isBracketed || strings.HasPrefix(value, "--")
-}
-
-// isCode reports a value that is a type, a call, a path, an algorithm or a field such as cfg.Password.
-func isCode(value string) bool {
-	lower := strings.ToLower(value)
-	name := skip(value, 0, func(c byte) bool { return strs.IsLetter(c) || c == '_' || c == '.' })
-	isField := name == len(value) && strings.Contains(value, ".") && strs.Contains(lower, "pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "value")
-	arguments := value[name:]
-	_, beyond, _ := strings.Cut(arguments, "]")
-	isCall := name > 0 && strs.HasPrefix(arguments, "(", "[") && !isMixed(arguments) && !strings.ContainsAny(arguments, "!@#%^") && (beyond == "" || !isAlnum(beyond[0]))
-	isPath := strs.HasPrefix(value, "./", "~/") || value[0] == '/' && !contains(value, isUpper)
-	algorithm, _, _ := strings.Cut(lower, "-")
-	return isField || isCall || isPath || slices.Contains([]string{"sha1", "sha256", "sha512", "base64", "argon2", "argon2id", "pbkdf2", "bcrypt", "scrypt"}, algorithm) ||
-		slices.Contains([]string{"string", "str", "text", "none", "null", "nil", "true", "false", "required", "optional", "undefined", "password"}, lower)
-}
-
-// isRemark reports a word that says something about a password, as in "the password is wrong".
-func isRemark(word string) bool {
-	word = strings.ToLower(word)
-	return len(word) < 5 || strs.HasSuffix(word, "ed", "ing", "ble", "ly", "ive", "ory") || slices.Contains([]string{
-		"wrong", "incorrect", "invalid", "valid", "right", "empty", "blank", "strong", "short", "different", "secret", "hidden", "unknown", "there",
-		"below", "above", "should", "cannot", "still", "always", "never", "plain", "public", "shown", "broken", "default", "secure", "insecure", "continue",
-	}, word)
 }

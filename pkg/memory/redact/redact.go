@@ -17,8 +17,24 @@ const Mark = "[redacted]"
 // span is a range of bytes in a text; the zero span is no match.
 type span struct{ from, to int }
 
+func (s span) of(text string) string { return text[s.from:s.to] }
+
+// A finder returns the secret that a word begins or announces.
+type finder func(text string, word span) span
+
 // Text returns the text without its secrets.
-func Text(text string) string {
+func Text(text string) string { return without(text, anySecret) }
+
+// Note is Text for words that someone has chosen to keep. There a random string is taken for an id,
+// such as a document's, unless the note speaks of a secret.
+func Note(text string) string {
+	if strs.Contains(strings.ToLower(text), "key", "token", "secret", "pass", "cred", "auth", "login") {
+		return Text(text)
+	}
+	return without(text, knownSecret)
+}
+
+func without(text string, find finder) string {
 	text = withoutPrivateKeys(text)
 	var clean strings.Builder
 	copied := 0
@@ -29,7 +45,7 @@ func Text(text string) string {
 			continue
 		}
 		at = word.to
-		if secret := secretAt(text, word); secret.to > secret.from {
+		if secret := find(text, word); secret.to > secret.from {
 			clean.WriteString(text[copied:secret.from])
 			clean.WriteString(Mark)
 			at, copied = secret.to, secret.to
@@ -41,40 +57,17 @@ func Text(text string) string {
 	return clean.String() + text[copied:]
 }
 
-// Reply is Text for what was said in answer to a question, which may be all that names the secret.
-func Reply(question, reply string) string {
-	if !asksForSecret(question) {
-		return Text(reply)
+func anySecret(text string, word span) span {
+	if secret := knownSecret(text, word); secret.to > secret.from {
+		return secret
 	}
-	words := strings.Split(reply, " ")
-	for i, word := range words {
-		bare := strings.TrimRight(word, ".,\n")
-		if len(bare) >= 6 && !isCode(bare) && (isMixed(bare) || len(words) == 1 && !isRemark(bare)) {
-			words[i] = Mark + word[len(bare):]
-		}
-	}
-	return Text(strings.Join(words, " "))
+	return randomString(text, word)
 }
 
-// asksForSecret tells "What is the token?" from "What broke the token refresh?".
-func asksForSecret(text string) bool {
-	const lastSentences = 200
-	text = strings.ToLower(text[max(0, len(text)-lastSentences):]) + "."
-	for _, name := range [...]string{"password", "passphrase", "passcode", "secret", "token", "api key", "access key", "license key", "credentials"} {
-		if at := strings.LastIndex(text, name); at >= 0 {
-			before, after := text[strings.LastIndexAny(text[:at], ".?!\n")+1:at], text[at+len(name):]
-			if strs.Contains(before, "what is", "what's", "provide", "enter ", "give me", "paste", "share", "tell me", "need the", "need your") &&
-				strs.HasPrefix(after, "?", ".", ":", ",", " for ", " to ", " so ", " of ") || strs.HasSuffix(before, "which ", "what ") && strs.HasPrefix(after, " should ", " shall ") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// secretAt finds the secret that a word begins or announces.
-func secretAt(text string, word span) span {
-	for _, find := range [...]func(string, span) span{issuedToken, inURL, afterScheme, afterFlag, inSQL, afterName, randomString} {
+// knownSecret finds a secret that its own form, or the words around it, show to be one.
+func knownSecret(text string, word span) span {
+	finders := [...]finder{issuedToken, inURL, afterScheme, afterFlag, pipedIn, inSQL, afterName, beforeName}
+	for _, find := range finders {
 		if secret := find(text, word); secret.to > secret.from {
 			return secret
 		}
@@ -106,6 +99,10 @@ func contains(text string, matches func(byte) bool) bool {
 	return skip(text, 0, func(c byte) bool { return !matches(c) }) < len(text)
 }
 
+func isAll(text string, matches func(byte) bool) bool { return skip(text, 0, matches) == len(text) }
+
+func isSpace(c byte) bool    { return c <= ' ' }
+func isSign(c byte) bool     { return c == '=' || c == ':' || c == '>' }
 func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool    { return 'A' <= c && c <= 'Z' }
 func isAlnum(c byte) bool    { return strs.IsLetter(c) || strs.IsDigit(c) }

@@ -9,10 +9,11 @@ import (
 
 // issuers start the tokens of well-known services.
 var issuers = []string{
-	"sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
-	"glpat-", "glrt-", "gldt-", "xoxa-", "xoxb-", "xoxc-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "AKIA", "ASIA", "AIza",
-	"GOCSPX-", "ya29.", "npm_", "pypi-", "hf_", "gsk_", "xai-", "r8_", "pplx-", "SG.", "dop_v1_", "shpat_", "shpss_", "lin_api_",
-	"ntn_", "figd_", "sbp_", "sb_secret_", "hvs.", "dckr_pat_", "tskey-", "glsa_", "PMAK-", "ATATT", "AGE-SECRET-KEY-", "eyJ",
+	"sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_",
+	"github_pat_", "glpat-", "glrt-", "gldt-", "xoxa-", "xoxb-", "xoxc-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-",
+	"AKIA", "ASIA", "AIza", "GOCSPX-", "ya29.", "npm_", "pypi-", "hf_", "gsk_", "xai-", "r8_", "pplx-", "SG.",
+	"dop_v1_", "shpat_", "shpss_", "lin_api_", "ntn_", "figd_", "sbp_", "sb_secret_", "hvs.", "dckr_pat_", "tskey-",
+	"glsa_", "PMAK-", "ATATT", "AGE-SECRET-KEY-", "eyJ",
 }
 
 func issuedToken(text string, word span) span {
@@ -32,7 +33,8 @@ func issuedToken(text string, word span) span {
 	body := text[from:skip(near(text, from), from, isBody)]
 	// A name such as npm_config_registry or sk-learn-v2 is made of short words.
 	unbroken := longestRun(body)
-	if len(body) < shortestBody || unbroken < shortestBody && (unbroken < 8 || !contains(body, strs.IsDigit)) {
+	looksRandom := unbroken >= shortestBody || unbroken >= 8 && contains(body, strs.IsDigit)
+	if len(body) < shortestBody || !looksRandom {
 		return span{}
 	}
 	return span{word.from, len(strings.TrimRight(text[:skip(text, from, isBody)], "."))}
@@ -46,34 +48,52 @@ func longestRun(text string) (longest int) {
 	return longest
 }
 
-// randomString finds a key of no known issuer. Hashes and UUIDs have one case
-// of letters, and names change between cases and digits far less often.
+// randomString finds a key of no known issuer.
 func randomString(text string, word span) span {
 	const shortest = 32
 	before := text[:word.from]
-	if strings.HasSuffix(before, "/") || strings.HasSuffix(before, "+") || strings.HasSuffix(before, "h1:") {
+	if strs.HasSuffix(before, "/", "+", "h1:") {
 		return span{} // Part of a path, a run already judged, or a checksum.
 	}
 	end := skip(text, word.from, isBase64)
 	run := text[word.from:end]
-	if len(run) < shortest || strings.HasPrefix(run, "sha") || strings.HasSuffix(before, ".") && strings.Contains(run, "/") {
+	if len(run) < shortest || strings.HasPrefix(run, "sha") {
 		return span{}
 	}
-	changes, upper, lower := 0, 0, 0
-	for i := 1; i < len(run); i++ {
-		if isUpper(run[i]) {
-			upper++
-		} else if isLower(run[i]) {
-			lower++
-		}
-		if a, b := run[i-1], run[i]; isAlnum(a) && isAlnum(b) && (strs.IsDigit(a) != strs.IsDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
-		}
-	}
-	if changes*100 < len(run)*27 || min(upper, lower)*6 < len(run) {
+	isURL := strings.HasSuffix(before, ".") && strings.Contains(run, "/")
+	if isURL || !looksRandom(run) || followsDocument(text, word.from) {
 		return span{}
 	}
 	return span{word.from, skip(text, end, func(c byte) bool { return c == '=' })}
+}
+
+// looksRandom is false for hashes and UUIDs, which have one case of letters, and for names,
+// which change between cases and digits far less often.
+func looksRandom(run string) bool {
+	const leastChangesInHundred, rarestCaseOneIn = 27, 6
+	changes, upper, lower := 0, 0, 0
+	for i := 1; i < len(run); i++ {
+		a, b := run[i-1], run[i]
+		if isUpper(b) {
+			upper++
+		} else if isLower(b) {
+			lower++
+		}
+		changesKind := strs.IsDigit(a) != strs.IsDigit(b) || isLower(a) && isUpper(b)
+		if isAlnum(a) && isAlnum(b) && changesKind {
+			changes++
+		}
+	}
+	return changes*100 >= len(run)*leastChangesInHundred && min(upper, lower)*rarestCaseOneIn >= len(run)
+}
+
+// followsDocument reports that the words before an offset announce a document's id, as "the doc is" does.
+func followsDocument(text string, at int) bool {
+	before := strings.ToLower(lineBefore(text, at))
+	for _, filler := range [...]string{"is", "id", ""} {
+		before = strings.TrimSuffix(strings.TrimRight(before, " _-:=(\"'`"), filler)
+	}
+	return strs.HasSuffix(before, "doc", "document", "sheet", "folder", "slides")
 }
 
 // inURL finds the password in a URL, and the secret path of a webhook.
@@ -94,72 +114,12 @@ func inURL(text string, word span) span {
 	if at < 0 && colon >= 0 && skip(authority, colon+1, strs.IsDigit) < len(authority) {
 		at = strings.IndexByte(rest, '@') // No port follows the colon, so the password holds a slash.
 	}
-	if user := authority[:max(0, strings.IndexAny(authority, ":@"))]; at > 0 && longestRun(user) >= 20 && isMixed(user) {
+	user := authority[:max(0, strings.IndexAny(authority, ":@"))]
+	if at > 0 && longestRun(user) >= 20 && isMixed(user) {
 		return span{from, from + at} // A token in place of the user's name.
 	}
 	if colon < 0 || at < colon || isPlaceholder(rest[colon+1:at]) {
 		return span{}
 	}
 	return span{from + colon + 1, from + at}
-}
-
-// withoutPrivateKeys removes PEM blocks, and those cut short at either end.
-func withoutPrivateKeys(text string) string {
-	var clean strings.Builder
-	for {
-		label := strings.Index(text, "PRIVATE KEY")
-		if label < 0 {
-			break
-		}
-		end := skip(text, label, func(c byte) bool { return isUpper(c) || c == ' ' })
-		if !strings.HasPrefix(text[end:], "-----") {
-			clean.WriteString(text[:end])
-			text = text[end:]
-			continue
-		}
-		from, end := max(0, strings.LastIndex(text[:label], "-----")), end+len("-----")
-		if strings.HasPrefix(text[from:], "-----BEGIN") {
-			end += keyBodySize(text[end:])
-		} else {
-			from = keyBodyStart(text[:from])
-		}
-		clean.WriteString(text[:from] + Mark)
-		text = text[end:]
-	}
-	if clean.Len() == 0 {
-		return text
-	}
-	return clean.String() + text
-}
-
-func keyBodySize(text string) (size int) {
-	const largestKey = 16 << 10
-	if body, rest, ok := strings.Cut(text[:min(len(text), largestKey)], "-----END"); ok && !strings.Contains(body, "-----") {
-		if label, _, ok := strings.Cut(rest, "-----"); ok {
-			return len(body) + len("-----END") + len(label) + len("-----")
-		}
-	}
-	for {
-		from := skip(text, size, func(c byte) bool { return c <= ' ' })
-		to := skip(text, from, func(c byte) bool { return c > ' ' })
-		if !isKeyLine(text[from:to]) {
-			return size
-		}
-		size = to
-	}
-}
-
-func keyBodyStart(text string) int {
-	for last := true; ; last = false {
-		trimmed := strings.TrimRight(text, " \t\r\n")
-		from := strings.LastIndexAny(trimmed, " \t\r\n") + 1
-		if !last && !isKeyLine(trimmed[from:]) { // The last line has any length.
-			return len(text)
-		}
-		text = text[:from]
-	}
-}
-
-func isKeyLine(line string) bool {
-	return len(line) >= 20 && skip(line, 0, func(c byte) bool { return isBase64(c) || c == '=' || c == '\\' }) == len(line)
 }
