@@ -28,10 +28,11 @@ compadd -- ${=words} || _files
 
 func completionVerb() *cli.Command {
 	return &cli.Command{
-		Name:        "completion",
-		Usage:       "print the completion script for a shell",
-		ArgsUsage:   "bash|zsh|fish",
-		Description: "Homebrew and the Linux packages install these already.\n\nExample:\n  source <(hookctl completion bash)",
+		Name:      "completion",
+		Usage:     "print the completion script for a shell",
+		ArgsUsage: "bash|zsh|fish",
+		Description: "Homebrew and the Linux packages install these already.\n\n" +
+			"Example:\n  source <(hookctl completion bash)",
 		Action: func(c *cli.Context) (err error) {
 			var script string
 			switch c.Args().First() {

@@ -111,7 +111,8 @@ func userSettings(path, text string) (all []effectiveSetting) {
 	}
 	defaults := len(all)
 	for _, setting := range config.List(text) {
-		if i := slices.IndexFunc(all[:defaults], func(e effectiveSetting) bool { return e.Key == setting.Key }); i >= 0 {
+		hasKey := func(e effectiveSetting) bool { return e.Key == setting.Key }
+		if i := slices.IndexFunc(all[:defaults], hasKey); i >= 0 {
 			all[i] = settingFrom(path, setting)
 		} else {
 			all = append(all, settingFrom(path, setting))

@@ -125,6 +125,7 @@ func TestTheReadmeShowsWhatTheDemoPrints(t *testing.T) {
 	app.Writer = &demo
 	rig.Must(t, app.Run([]string{"hookctl", "demo"}))
 	for _, excerpt := range blocks(manual(t)["../../README.md"], "text") {
-		rig.Contains(t, demo.String(), strings.FieldsFunc(excerpt, func(c rune) bool { return c == '⋮' || c == '\n' })...)
+		pieces := strings.FieldsFunc(excerpt, func(c rune) bool { return c == '⋮' || c == '\n' })
+		rig.Contains(t, demo.String(), pieces...)
 	}
 }

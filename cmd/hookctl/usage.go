@@ -28,7 +28,7 @@ func usageErrorf(c *cli.Context, format string, args ...any) error {
 	return usageError(c, fmt.Errorf(format, args...), false)
 }
 
-// applyConventions gives all verbs the same manners, which the library lacks:
+// applyConventions gives all verbs the same behaviour, which the library lacks:
 // usage errors on stderr, and no argument silently ignored.
 func applyConventions(verbs []*cli.Command) {
 	for _, verb := range verbs {

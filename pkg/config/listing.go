@@ -105,5 +105,6 @@ func appendPart(key []string, part string) []string {
 
 // namesFollow reports a table whose members the user names, such as [command].
 func namesFollow(table []string) bool {
-	return slices.Contains([]string{"command", "mcp", "proxy.backend", "proxy.route.subagent"}, strings.Join(table, "."))
+	tables := []string{"command", "mcp", "proxy.backend", "proxy.route.subagent"}
+	return slices.Contains(tables, strings.Join(table, "."))
 }

@@ -55,8 +55,9 @@ var features = []string{"filter", "memory", "compact"}
 
 func TestAListedProjectIsOffOrTheReasonIsGiven(t *testing.T) {
 	for listed, reason := range map[string]string{
-		"/HOME/work/secret": "", "~/work/secret/": "", "~": "", "/": "", "$HOME/work": "", "${HOME}/work/secret/api": "",
-		"%USERPROFILE%/work": "", " ~/work ": "", "~/work/*": "", "~/w?rk/[r-t]ecret": "", "~/**/api": "",
+		"/HOME/work/secret": "", "~/work/secret/": "", "~": "", "/": "", "$HOME/work": "",
+		"${HOME}/work/secret/api": "",
+		"%USERPROFILE%/work":      "", " ~/work ": "", "~/work/*": "", "~/w?rk/[r-t]ecret": "", "~/**/api": "",
 		"~/work/secret/api/**": "", "/**/secret": "", "~/work/sec**": "", "~/other/../work": "",
 		"work/secret": "absolute", ".": "absolute", "": "absolute", "~bob/work": "absolute", "$WORK/secret": "absolute",
 		"/home/$USER/work": "variable", "~/{work,play}": "braces", "~/work/[s": "not closed",
@@ -162,9 +163,12 @@ mcp = {a.enabled = false, b.mode = "careful"}`)
 
 func TestABadValueIsNamedInTheUsersTerms(t *testing.T) {
 	for text, want := range map[string]string{
-		"defaults.mode = 'gentle'": `"lossless"`, "defaults.mode = 3": `"lossless"`, "defaults.mode = []": "text in quotes",
-		"memory.location = 'repo'": `"project"`, "compact.after_idle = 60": `"45m"`, "compact.after_idle = '-1h'": `"45m"`,
-		"compact.keep_tokens = -1": "whole number", "'-'.Path = 'x'": "unknown key", "project.path = 'x'": "unknown key",
+		"defaults.mode = 'gentle'": `"lossless"`, "defaults.mode = 3": `"lossless"`,
+		"defaults.mode = []":       "text in quotes",
+		"memory.location = 'repo'": `"project"`, "compact.after_idle = 60": `"45m"`,
+		"compact.after_idle = '-1h'": `"45m"`,
+		"compact.keep_tokens = -1":   "whole number", "'-'.Path = 'x'": "unknown key",
+		"project.path = 'x'": "unknown key",
 	} {
 		if _, err := Parse("f", "\n"+text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", text, err)

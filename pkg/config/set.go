@@ -65,14 +65,13 @@ func (p Paths) literalFor(key []string, value string, isSet bool) (string, error
 			return literal, nil
 		}
 		// A complaint about the content says more than one about the kind of value.
-		if mistake, ok := errors.AsType[*Error](err); ok && (problem == "" || wantsList(problem) && !isLiteral(value)) {
+		saysMore := problem == "" || strings.HasSuffix(problem, wantedList) && !isLiteral(value)
+		if mistake, ok := errors.AsType[*Error](err); ok && saysMore {
 			problem = mistake.Problem
 		}
 	}
 	return "", errors.New(cmp.Or(problem, strings.Join(key, ".")+" does not take this value"))
 }
-
-func wantsList(problem string) bool { return strings.HasSuffix(problem, wantedList) }
 
 // isLiteral reports text that is one TOML value other than a table, and nothing else.
 func isLiteral(value string) bool {
@@ -121,10 +120,11 @@ func withValue(text string, key []string, literal string) string {
 		}
 	}
 	for _, it := range slices.Backward(items) {
+		isDottedMember := it.kind != header && it.depth <= len(table) && startsWith(it.key, table)
 		switch {
 		case it.kind == header && slices.Equal(it.key, table):
 			return insertLine(text, belowSample(text, it.to, key[len(table)]), entry(len(table)), newline)
-		case it.kind != header && it.depth <= len(table) && startsWith(it.key, table) && !isInline(items, it):
+		case isDottedMember:
 			return insertLine(text, it.to, entry(it.depth), newline)
 		}
 	}
@@ -136,12 +136,6 @@ func withValue(text string, key []string, literal string) string {
 
 func startsWith(key, start []string) bool {
 	return len(start) <= len(key) && slices.Equal(key[:len(start)], start)
-}
-
-func isInline(items []item, member item) bool {
-	return slices.ContainsFunc(items, func(it item) bool {
-		return it.kind == inlineTable && it.from < member.from && member.to < it.to
-	})
 }
 
 // replaceValue moves the comments from within the old value, a list, to the lines above its key.
