@@ -36,11 +36,7 @@ type dialect interface {
 // NewGemini takes Gemini CLI from HOOKCTL_TEST_GEMINI.
 func NewGemini(t testing.TB) *Other {
 	o := &Other{argv: []string{Client(t, "HOOKCTL_TEST_GEMINI"), "--model", "gemini-2.5-pro", "-p", "go"}, Sandbox: New(t), dialect: gemini{}}
-	// Node alone is linked in, since its folder may also hold the developer's own agents.
-	node, err := exec.LookPath("node")
-	Must(t, err)
-	Must(t, os.Symlink(node, filepath.Join(o.Root, "node")))
-	o.Env = append(o.Env, "PATH="+o.Root+":/usr/bin:/bin")
+	o.Env = append(o.Env, "PATH="+NodeAlone(o.Sandbox))
 	o.Write(filepath.Join(o.Home, ".gemini", "trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, o.Project))
 	o.Write(filepath.Join(o.Home, ".gemini", "settings.json"), `{
   // Comments are allowed here.
@@ -49,6 +45,14 @@ func NewGemini(t testing.TB) *Other {
   "tools": {"allowed": ["run_shell_command"]}
 }`)
 	return o
+}
+
+// NodeAlone is a PATH with a link to Node. Node's own folder may also hold the developer's agents.
+func NodeAlone(s *Sandbox) string {
+	node, err := exec.LookPath("node")
+	Must(s.T, err)
+	Must(s.T, os.Symlink(node, filepath.Join(s.Root, "node")))
+	return s.Root + ":/usr/bin:/bin"
 }
 
 // NewCopilot takes Copilot CLI from HOOKCTL_TEST_COPILOT.

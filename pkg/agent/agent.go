@@ -9,6 +9,7 @@ import (
 	"hookctl/pkg/agent/claude"
 	"hookctl/pkg/agent/copilot"
 	"hookctl/pkg/agent/gemini"
+	"hookctl/pkg/agent/opencode"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 )
@@ -28,6 +29,7 @@ var All = []Agent{
 	claude.Agent{},
 	gemini.Agent{},
 	copilot.Agent{},
+	opencode.Agent{},
 }
 
 // Default is the agent that a command line with no --agent means.

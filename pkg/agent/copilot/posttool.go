@@ -25,6 +25,7 @@ const (
 )
 
 type event struct {
+	Session  string          `json:"sessionId"`
 	Cwd      string          `json:"cwd"`
 	ToolName string          `json:"toolName"`
 	ToolArgs json.RawMessage `json:"toolArgs"`
@@ -52,7 +53,7 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 		return nil, fmt.Errorf("malformed toolArgs: %w", err)
 	}
 	if e.ToolName == readTool {
-		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd}, args.Path, len(e.Result.Text))
+		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd, Session: e.Session}, args.Path, len(e.Result.Text))
 		return nil, nil
 	}
 	printed, trailer, exitCode, finished := split(e.Result.Text)
@@ -62,7 +63,7 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	job := output.Job{
 		Route: output.RouteOf(exitCode), Command: args.Command, ExitCode: exitCode, Output: printed,
 		Window:  filter.Window{Limit: max(outputLimit, len(printed)), Preview: len(printed)},
-		Project: e.Cwd, Store: recovery.Temp(),
+		Project: e.Cwd, Session: e.Session, Store: recovery.Temp(),
 	}
 	if job.SavedAt = savedAt(printed, call.Paths.Temp); job.SavedAt != "" {
 		var err error

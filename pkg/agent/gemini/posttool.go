@@ -32,6 +32,7 @@ const (
 type event struct {
 	Name           string `json:"hook_event_name"`
 	TranscriptPath string `json:"transcript_path"`
+	Session        string `json:"session_id"`
 	Cwd            string `json:"cwd"`
 	ToolName       string `json:"tool_name"`
 	ToolInput      struct {
@@ -56,7 +57,8 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 		return nil, nil
 	}
 	if e.ToolName == readTool {
-		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd}, e.ToolInput.FilePath, len(content))
+		origin := ledger.Origin{Project: e.Cwd, Session: e.Session}
+		output.CountRead(call.Paths, origin, e.ToolInput.FilePath, len(content))
 		return nil, nil
 	}
 	printed, trailer, exitCode, ok := split(content)
@@ -67,7 +69,8 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	var shown string
 	result, err := output.Do(call.Paths, output.Job{
 		Route: output.RouteOf(exitCode), Command: e.ToolInput.Command, ExitCode: exitCode, Output: printed,
-		Window: filter.Window{Limit: outputLimit, Preview: outputLimit}, Project: e.Cwd, Store: store,
+		Window:  filter.Window{Limit: outputLimit, Preview: outputLimit},
+		Project: e.Cwd, Session: e.Session, Store: store,
 		Deliver: func(text string) error {
 			text = opening + text + trailer
 			if !fitsOneRead(text) {

@@ -1,0 +1,85 @@
+package opencode
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"hookctl/internal/private"
+	"hookctl/pkg/filter"
+	"hookctl/pkg/hook"
+	"hookctl/pkg/output"
+	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/recovery"
+)
+
+const (
+	shellTool = "bash"
+	readTool  = "read"
+	// outputLimit is the default size past which the client saves an output, and shows only its end.
+	outputLimit = 50 << 10
+)
+
+// event is what the plugin sends.
+type event struct {
+	Tool      string `json:"tool"`
+	Session   string `json:"sessionID"`
+	Directory string `json:"directory"`
+	// DataHome is the client's XDG_DATA_HOME.
+	DataHome string `json:"dataHome"`
+	Args     struct {
+		Command  string `json:"command"`
+		FilePath string `json:"filePath"`
+	} `json:"args"`
+	// Output is what the model would read.
+	Output string `json:"output"`
+	// Exit is nil if the command was stopped or timed out.
+	Exit *int `json:"exit"`
+	// OutputPath is the file with the full output, if the client has cut it.
+	OutputPath string `json:"outputPath"`
+}
+
+// PostTool answers the event that follows a tool call.
+func (Agent) PostTool(call hook.Call) ([]byte, error) {
+	var e event
+	if err := call.Decode(&e); err != nil {
+		return nil, err
+	}
+	if e.Tool == readTool {
+		origin := ledger.Origin{Project: e.Directory, Session: e.Session}
+		output.CountRead(call.Paths, origin, e.Args.FilePath, len(e.Output))
+	}
+	// The output of a stopped command ends in the client's notice of that, and stays as it is.
+	if e.Tool != shellTool || e.Exit == nil {
+		return nil, nil
+	}
+	job := output.Job{
+		Route: output.RouteOf(*e.Exit), Command: e.Args.Command, ExitCode: *e.Exit, Output: e.Output,
+		Window:  filter.Window{Limit: max(outputLimit, len(e.Output)), Preview: len(e.Output)},
+		Project: e.Directory, Session: e.Session,
+		Store: recovery.Store{Dir: outputDir(e.DataHome, call.Paths.Home)}, SavedAt: e.OutputPath,
+	}
+	if job.SavedAt != "" {
+		// The client cuts by lines too, and its limits are settings: what it shows is the room that there is.
+		job.Window.Limit = len(e.Output)
+		var err error
+		if job.Output, err = private.Read(job.SavedAt, filter.MaxSize); errors.Is(err, private.ErrTooLarge) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	result, err := output.Do(call.Paths, job)
+	if !result.Changed {
+		return nil, err
+	}
+	reply, badReply := hook.Encode(struct {
+		Output string `json:"output"`
+	}{result.Text})
+	return reply, errors.Join(err, badReply)
+}
+
+// outputDir is where the client saves long outputs. The model may read a file there with no prompt.
+func outputDir(dataHome, home string) string {
+	return filepath.Join(cmp.Or(dataHome, filepath.Join(home, ".local", "share")), "opencode", "tool-output")
+}
