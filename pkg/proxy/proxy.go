@@ -41,6 +41,7 @@ type Proxy struct {
 	listener  net.Listener
 	backends  map[string]*backend // the default upstream is ""
 	router    *route.Router
+	history   wire.History
 	transport *http.Transport
 	stateDir  string
 	log       *log.Logger
@@ -56,7 +57,10 @@ func New(options Options) (*Proxy, error) {
 	transport.DisableCompression = true // or it adds a header and unpacks replies
 	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
 	transport.DialContext = (&net.Dialer{Timeout: 10 * time.Second}).DialContext
-	return &Proxy{options.Listener, backends, route.New(options.Config, options.StateDir), transport, options.StateDir, options.Log}, nil
+	return &Proxy{
+		listener: options.Listener, backends: backends, router: route.New(options.Config, options.StateDir),
+		transport: transport, stateDir: options.StateDir, log: options.Log,
+	}, nil
 }
 
 // Serve answers until ctx ends, and then until the open requests are finished.
@@ -101,7 +105,7 @@ func (p *Proxy) decide(r *http.Request, body []byte) *route.Decision {
 	if r.Method != http.MethodPost || r.URL.Path != messagesPath && !counting || !p.router.Concerns(caller) {
 		return nil
 	}
-	request, err := wire.Parse(body)
+	request, err := p.history.Parse(caller.Session+" "+caller.Agent, body)
 	if err != nil {
 		return nil // The upstream's own error says more than ours would.
 	}

@@ -29,10 +29,34 @@ func (r *Request) CapTokens(limit uint32) []Edit {
 }
 
 func (r *Request) lower(number span, limit uint64) Edit {
-	if asked, err := strconv.ParseUint(string(r.body[number.start:number.end]), 10, 64); err != nil || asked <= limit {
+	if asked, err := strconv.ParseUint(string(number.in(r.body)), 10, 64); err != nil || asked <= limit {
 		return Edit{}
 	}
 	return Edit{number, strconv.AppendUint(nil, limit, 10)}
+}
+
+// answerFields are what a model needs in order to answer. The other fields describe the user or the account, such
+// as "metadata" and "safeguards", or hold credentials, such as "mcp_servers".
+var answerFields = []string{
+	"model", "messages", "system", "tools", "tool_choice", "max_tokens", "stream", "stop_sequences",
+	"temperature", "top_p", "top_k", "thinking", "output_config", "output_format",
+	"cache_control", "context_management",
+}
+
+// KeepOnlyTheQuestion removes every field that is not known to be needed for an answer.
+func (r *Request) KeepOnlyTheQuestion() (edits []Edit) {
+	kept := false
+	for i, field := range r.fields {
+		switch {
+		case slices.Contains(answerFields, field.name):
+			kept = true
+		case kept:
+			edits = append(edits, Edit{at: span{r.fields[i-1].whole.end, field.whole.end}})
+		default: // "messages" is still to come.
+			edits = append(edits, Edit{at: span{field.whole.start, r.fields[i+1].whole.start}})
+		}
+	}
+	return edits
 }
 
 // SetText gives a text block other words.

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 )
@@ -12,16 +13,28 @@ const MaxBlocks = 200_000
 type Request struct {
 	Model    string
 	HasTools bool
+	// Checked is set when the client asks the server to check the agent's actions, as it does in auto mode.
+	Checked  bool
 	Messages []Message
 
 	body                     []byte
+	fields                   []field
 	model, maxTokens, budget span
+}
+
+// field is a member of the request's object.
+type field struct {
+	name string
+	// whole runs from the key to the end of the value. The value of "messages" is outlined apart.
+	whole, value span
 }
 
 // Message is one entry of "messages".
 type Message struct {
 	Role   string
 	Blocks []Block
+
+	end int
 }
 
 // Block is a content block. Content given as a string is one text block.
@@ -32,98 +45,141 @@ type Block struct {
 	IsError  bool
 
 	whole, text span
-	// seal is the signature of a thinking block, or the data of a redacted one.
-	seal span
-}
-
-// parser counts what it keeps.
-type parser struct {
-	scanner
-	blocks int
-}
-
-// Parse outlines a body, which must not change afterwards.
-func Parse(body []byte) (*Request, error) {
-	request := &Request{body: body}
-	p := parser{scanner: scanner{data: body}}
-	p.object(func(key []byte) {
-		switch string(key) {
-		case "model":
-			request.model = p.value()
-			request.Model = unquote(p.raw(request.model))
-		case "max_tokens":
-			request.maxTokens = p.value()
-		case "thinking":
-			request.budget = p.member("budget_tokens")
-		case "tools":
-			tools := scanner{data: p.raw(p.value())}
-			request.HasTools = tools.accept('[') && !tools.accept(']')
-		case "messages":
-			p.each('[', ']', func() { request.Messages = append(request.Messages, p.message()) })
-		default:
-			p.value()
-		}
-	})
-	switch {
-	case p.blocks > MaxBlocks:
-		return nil, fmt.Errorf("it has more than %d messages and content blocks", MaxBlocks)
-	case p.failed || p.peek() != 0:
-		return nil, errors.New("it is not JSON of that shape")
-	case len(request.Messages) == 0:
-		return nil, errors.New(`it has no "messages"`)
-	}
-	return request, nil
+	// signature is that of a thinking block, or the data of a redacted one.
+	signature span
 }
 
 // Text decodes a text block.
-func (r *Request) Text(block *Block) string { return unquote(r.body[block.text.start:block.text.end]) }
+func (r *Request) Text(block *Block) string { return unquote(block.text.in(r.body)) }
+
+// parser fills an outline, and counts the messages and blocks in it.
+type parser struct {
+	walker
+	request Request
+	blocks  int
+}
+
+// Parse outlines a body, which must not change afterwards.
+func Parse(body []byte) (*Request, error) { return newParser(body).parse() }
+
+func newParser(body []byte) *parser {
+	return &parser{walker: newWalker(body), request: Request{body: body}}
+}
+
+// parse reads a body from its start, or from after the messages that the outline already has.
+func (p *parser) parse() (*Request, error) {
+	if len(p.request.Messages) == 0 {
+		p.expect('{')
+	} else {
+		p.messages()
+		p.request.fields[len(p.request.fields)-1].whole.end = p.offset()
+	}
+	for p.more('}') {
+		p.count()
+		p.field()
+	}
+	switch {
+	case p.blocks > MaxBlocks:
+		return nil, p.err
+	case p.finish() != nil:
+		return nil, errors.New("it is not JSON of that shape")
+	case len(p.request.Messages) == 0:
+		return nil, errors.New(`it has no "messages"`)
+	}
+	p.request.readSettings()
+	return new(p.request), nil
+}
+
+func (p *parser) field() {
+	key := p.value()
+	f := field{name: unquote(key.in(p.body))}
+	if f.name == "messages" {
+		p.expect('[')
+		p.messages()
+	} else {
+		f.value = p.value()
+	}
+	f.whole = span{key.start, p.offset()}
+	p.request.fields = append(p.request.fields, f)
+}
+
+// readSettings fills in what the fields other than "messages" say.
+func (r *Request) readSettings() {
+	for _, field := range r.fields {
+		switch value := field.value.in(r.body); field.name {
+		case "model":
+			r.model, r.Model = field.value, unquote(value)
+		case "max_tokens":
+			r.maxTokens = field.value
+		case "thinking":
+			w := newWalker(value)
+			if budget := w.find("budget_tokens"); budget != (span{}) {
+				r.budget = span{field.value.start + budget.start, field.value.start + budget.end}
+			}
+		case "tools":
+			r.HasTools = !isEmpty(value)
+		case "safeguards":
+			r.Checked = !isEmpty(value)
+		}
+	}
+}
+
+// isEmpty is true of null and of a list with no items.
+func isEmpty(value []byte) bool {
+	return string(value) == "null" || len(bytes.Trim(value, "[] \t\r\n")) == 0
+}
 
 func (p *parser) count() {
 	if p.blocks++; p.blocks > MaxBlocks {
-		p.fail()
+		p.fail(fmt.Errorf("it has more than %d messages and content blocks", MaxBlocks))
+	}
+}
+
+func (p *parser) messages() {
+	for p.more(']') {
+		p.request.Messages = append(p.request.Messages, p.message())
 	}
 }
 
 func (p *parser) message() (message Message) {
 	p.count()
-	p.object(func(key []byte) {
+	message.end = p.object(func(key string) {
 		switch {
-		case string(key) == "role":
-			message.Role = string(p.word())
-		case string(key) == "content" && p.peek() == '"':
+		case key == "role":
+			message.Role = p.word()
+		case key == "content" && p.peek() == '"':
 			message.Blocks = []Block{{Type: "text", text: p.value()}}
-		case string(key) == "content" && p.peek() == '[':
+		case key == "content" && p.peek() == '[':
 			message.Blocks = nil
-			p.each('[', ']', func() { message.Blocks = append(message.Blocks, p.block()) })
+			for p.expect('['); p.more(']'); {
+				message.Blocks = append(message.Blocks, p.block())
+			}
 		default:
 			p.value()
 		}
-	})
+	}).end
 	return message
 }
 
 func (p *parser) block() (block Block) {
 	p.count()
-	p.peek()
-	block.whole.start = p.pos
-	p.object(func(key []byte) {
-		switch string(key) {
+	block.whole = p.object(func(key string) {
+		switch key {
 		case "type":
-			block.Type = string(p.word())
+			block.Type = p.word()
 		case "name":
-			block.Name = string(p.word())
+			block.Name = p.word()
 		case "id", "tool_use_id":
-			block.ID = string(p.word())
+			block.ID = p.word()
 		case "is_error":
-			block.IsError = string(p.raw(p.value())) == "true"
+			block.IsError = string(p.value().in(p.body)) == "true"
 		case "text":
 			block.text = p.value()
 		case "signature", "data":
-			block.seal = p.value()
+			block.signature = p.value()
 		default:
 			p.value()
 		}
 	})
-	block.whole.end = p.pos
 	return block
 }

@@ -12,8 +12,9 @@ import (
 
 // A thinking block is valid only at the back end that produced it. Those of a
 // routed back end get "hookctl1:NAME:" in front of their signature, and the
-// client hands that back with them. So their origin needs no state of ours,
-// and outlives restarts, forks and compactions. The default's carry no mark.
+// client hands that back with them. So we know a block's origin without storing
+// anything, also after a restart, a fork or a compaction. Blocks of the default
+// back end carry no mark.
 const markPrefix = "hookctl1:"
 
 func mark(backend string) string { return markPrefix + backend + ":" }
@@ -26,14 +27,16 @@ func (r *Request) KeepThinkingOf(backend string) (edits []Edit, removed int) {
 	own := []byte(`"` + mark(backend))
 	for _, message := range r.Messages {
 		kept := false
-		for i, block := range message.Blocks {
-			seal := r.body[block.seal.start:block.seal.end]
+		for i := range message.Blocks {
+			block := &message.Blocks[i]
+			signature := block.signature.in(r.body)
 			switch {
-			case !block.isThinking(), backend == "" && !bytes.HasPrefix(seal, []byte(`"`+markPrefix)):
+			case !block.isThinking(), backend == "" && !bytes.HasPrefix(signature, []byte(`"`+markPrefix)):
 				kept = true
-			case bytes.HasPrefix(seal, own):
+			case bytes.HasPrefix(signature, own):
 				kept = true
-				edits = append(edits, Edit{at: span{block.seal.start + 1, block.seal.start + len(own)}})
+				afterQuote := block.signature.start + 1
+				edits = append(edits, Edit{at: span{afterQuote, afterQuote + len(own) - 1}})
 			default:
 				removed++
 				edits = append(edits, removal(message.Blocks, i, kept))
@@ -57,9 +60,9 @@ func removal(blocks []Block, i int, afterKept bool) Edit {
 
 // MarkMessage marks the thinking blocks of a reply that is not a stream.
 func MarkMessage(body []byte, backend string) []byte {
-	p := parser{scanner: scanner{data: body}}
+	p := newParser(body)
 	message := p.message()
-	if p.failed {
+	if p.err != nil {
 		return body
 	}
 	var edits []Edit
@@ -72,11 +75,11 @@ func MarkMessage(body []byte, backend string) []byte {
 }
 
 func markBlock(body []byte, block Block, backend string) Edit {
-	seal := quote(mark(backend) + unquote(body[block.seal.start:block.seal.end]))
-	if block.seal == (span{}) { // Local servers do not sign.
-		return Edit{span{block.whole.end - 1, block.whole.end}, fmt.Appendf(nil, `,"signature":%s}`, seal)}
+	signature := quote(mark(backend) + unquote(block.signature.in(body)))
+	if block.signature == (span{}) { // Local servers do not sign.
+		return Edit{span{block.whole.end - 1, block.whole.end}, fmt.Appendf(nil, `,"signature":%s}`, signature)}
 	}
-	return Edit{block.seal, seal}
+	return Edit{block.signature, signature}
 }
 
 // MarkStream marks the thinking blocks of an event stream. Each event is
@@ -112,7 +115,8 @@ func (m *marker) nextEvent() (event []byte) {
 		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // ReadSlice returns it bare.
 			m.err = err
 		}
-		if m.err != nil || bytes.HasSuffix(event, []byte("\n\n")) || bytes.HasSuffix(event, []byte("\n\r\n")) {
+		whole := bytes.HasSuffix(event, []byte("\n\n")) || bytes.HasSuffix(event, []byte("\n\r\n"))
+		if m.err != nil || whole {
 			break
 		}
 	}
@@ -148,7 +152,8 @@ func (m *marker) rewrite(event []byte) []byte {
 	case thinking && e.Type == "content_block_stop":
 		delete(m.signatures, e.Index)
 		const signed = "event: content_block_delta\n" +
-			`data: {"type":"content_block_delta","index":%d,"delta":{"type":"signature_delta","signature":%s}}` + "\n\n%s"
+			`data: {"type":"content_block_delta","index":%d,"delta":{"type":"signature_delta","signature":%s}}` +
+			"\n\n%s"
 		return fmt.Appendf(nil, signed, e.Index, quote(mark(m.backend)+signature), event)
 	}
 	return event

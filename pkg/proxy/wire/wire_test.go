@@ -56,8 +56,8 @@ func TestEditsLeaveAllElseAlone(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	deep := strings.Repeat("[", 5_000_000) + strings.Repeat("]", 5_000_000)
-	if _, err := Parse([]byte(`{"deep":` + deep + `,"messages":[{}]}`)); err != nil {
-		t.Errorf("nesting costs no stack, but: %v", err)
+	if _, err := Parse([]byte(`{"deep":` + deep + `,"messages":[{}]}`)); err == nil {
+		t.Error("endless nesting was accepted")
 	}
 	_, err := Parse([]byte(`{"messages":[` + strings.Repeat("{},", MaxBlocks) + `{}]}`))
 	if err == nil || !strings.Contains(err.Error(), "more than 200000") {
