@@ -11,9 +11,12 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook/errlog"
@@ -31,7 +34,10 @@ func proxyVerb() *cli.Command {
 			"Example:\n  hookctl proxy -- claude",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8081", Usage: "the loopback `ADDRESS` to serve on"},
-			&cli.StringFlag{Name: "upstream", Usage: "the base `URL` of the default back end", DefaultText: "$ANTHROPIC_BASE_URL, or " + proxy.DefaultUpstream},
+			&cli.StringFlag{
+				Name: "upstream", Usage: "the base `URL` of the default back end",
+				DefaultText: "$ANTHROPIC_BASE_URL, or " + proxy.DefaultUpstream,
+			},
 		},
 		Subcommands: []*cli.Command{proxyExplainVerb()},
 		Action:      withPaths(runProxy),
@@ -56,22 +62,40 @@ func runProxy(c *cli.Context, paths config.Paths) error {
 	}
 	defer listener.Close()
 	upstream := cmp.Or(c.String("upstream"), proxy.ImpliedUpstream(listener, os.Getenv("ANTHROPIC_BASE_URL")))
-	gateway, err := proxy.New(proxy.Options{Upstream: upstream, Config: settings, StateDir: paths.State, Getenv: os.Getenv, Log: faults, Listener: listener})
+	keys := map[string]string{}
+	for _, backend := range settings.Backend {
+		keys[backend.KeyEnv] = os.Getenv(backend.KeyEnv)
+	}
+	gateway, err := proxy.New(proxy.Options{
+		Listener: listener, Upstream: upstream, Config: settings, StateDir: paths.State, Keys: keys, Log: faults,
+	})
 	if err != nil {
 		return err
 	}
+	showNotice(c, gateway.Notice())
+	env := gateway.ClientEnv(os.Getenv("ENABLE_TOOL_SEARCH"))
 	if c.Args().Present() {
-		return proxyForCommand(c, gateway)
+		return proxyForCommand(c, gateway, env)
 	}
 	fmt.Fprintf(c.App.ErrWriter, "Forwarding to %s until Ctrl-C. Where you start the client, run:\n", upstream)
-	return proxyUntilStopped(c, gateway)
+	return proxyUntilStopped(c, gateway, env)
 }
 
-func proxyUntilStopped(c *cli.Context, gateway *proxy.Proxy) error {
+// showNotice leaves time to read it before a client covers the terminal, unless the user has chosen a mode.
+func showNotice(c *cli.Context, notice string) {
+	fmt.Fprint(c.App.ErrWriter, notice)
+	choseMode := strings.Contains(strings.Join(c.Args().Slice(), " "), "--permission-mode")
+	willBeCovered := c.Args().Present() && term.IsTerminal(int(os.Stderr.Fd()))
+	if notice != "" && willBeCovered && !choseMode {
+		time.Sleep(3 * time.Second)
+	}
+}
+
+func proxyUntilStopped(c *cli.Context, gateway *proxy.Proxy, env map[string]string) error {
 	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends open streams too.
-	env, format := gateway.ClientEnv(os.Getenv), "export %s=%s\n"
+	format := "export %s=%s\n"
 	if runtime.GOOS == "windows" {
 		format = "$env:%s='%s'\n"
 	}
@@ -82,8 +106,8 @@ func proxyUntilStopped(c *cli.Context, gateway *proxy.Proxy) error {
 }
 
 // proxyForCommand serves while a command runs, and exits as it did.
-func proxyForCommand(c *cli.Context, gateway *proxy.Proxy) error {
-	for name, value := range gateway.ClientEnv(os.Getenv) {
+func proxyForCommand(c *cli.Context, gateway *proxy.Proxy, env map[string]string) error {
+	for name, value := range env {
 		if err := os.Setenv(name, value); err != nil {
 			return err
 		}

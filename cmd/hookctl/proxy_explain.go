@@ -54,7 +54,8 @@ func explainRequest(c *cli.Context, paths config.Paths) error {
 	if err != nil {
 		return err
 	}
-	caller := route.Caller{Session: cmp.Or(c.String("session"), "explain"), Class: "main", AgentType: c.String("agent-type")}
+	session := cmp.Or(c.String("session"), "explain")
+	caller := route.Caller{Session: session, Class: "main", AgentType: c.String("agent-type")}
 	if caller.AgentType != "" {
 		caller.Agent, caller.Class = "explain", "subagent"
 	}
@@ -100,7 +101,8 @@ func (e routeExplanation) print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "Route\t%s\nBack end\t%s\nModel\t%s\nWhy\t%s\n", e.Route, e.Backend, e.Model, e.Why)
 	if e.Score > 0 {
-		fmt.Fprintf(table, "Score\t%d (medium from %d, complex from %d)\n", e.Score, route.MediumFrom, route.ComplexFrom)
+		fmt.Fprintf(table, "Score\t%d (medium from %d, complex from %d)\n",
+			e.Score, route.MediumFrom, route.ComplexFrom)
 	}
 	for _, signal := range e.Signals {
 		fmt.Fprintf(table, "\t+%d %s: %s\n", signal.Points, signal.Name, signal.Found)

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"slices"
 	"strings"
 
 	"hookctl/pkg/config"
@@ -52,34 +51,35 @@ func newBackend(name string, settings config.Backend, options Options) (*backend
 	if err != nil {
 		return nil, fmt.Errorf("back end %q: %w", name, err)
 	}
-	key := strings.TrimSpace(options.Getenv(settings.KeyEnv))
+	key := strings.TrimSpace(options.Keys[settings.KeyEnv])
 	switch {
 	case isAddressOf(options.Listener, settings.URL):
 		return nil, fmt.Errorf("back end %q is the proxy's own address: give it another URL", name)
 	case settings.KeyEnv != "" && key == "":
 		return nil, fmt.Errorf("back end %q has no key: set %s", name, settings.KeyEnv)
 	case isSubscriptionToken(key):
-		return nil, fmt.Errorf("back end %q: %s holds a Claude.ai subscription token: set it to an API key", name, settings.KeyEnv)
+		return nil, fmt.Errorf("back end %q: %s holds a Claude.ai subscription token: set it to an API key",
+			name, settings.KeyEnv)
 	}
 	return &backend{name, base, key}, nil
 }
 
 func (b *backend) isDefault() bool { return b.name == config.DefaultBackend }
 
-// request addresses a copy of the client's request to this back end.
-func (b *backend) request(in *http.Request, body [][]byte) *http.Request {
+// request addresses a copy of the client's request to this back end, with its body edited into pieces.
+func (b *backend) request(in *http.Request, body *body, pieces [][]byte) *http.Request {
 	out := in.Clone(in.Context())
 	(&httputil.ProxyRequest{In: in, Out: out}).SetURL(b.url)
 	if !b.isDefault() {
 		b.replaceCredentials(out)
 	}
 	out.Body, out.ContentLength, out.TransferEncoding = nil, 0, nil
-	for _, piece := range body {
+	for _, piece := range pieces {
 		out.ContentLength += int64(len(piece))
 	}
 	if out.ContentLength > 0 {
 		// GetBody lets the transport retry on a connection that had gone stale.
-		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(new(net.Buffers(slices.Clone(body)))), nil }
+		out.GetBody = func() (io.ReadCloser, error) { return body.reader(pieces), nil }
 		out.Body, _ = out.GetBody()
 	}
 	return out
@@ -93,9 +93,7 @@ func (b *backend) replaceCredentials(out *http.Request) {
 		switch name {
 		case "Accept", "Content-Type", "User-Agent", "Anthropic-Version", "Anthropic-Beta":
 		default:
-			if !strings.HasPrefix(name, "X-Claude-Code-") {
-				delete(out.Header, name)
-			}
+			delete(out.Header, name)
 		}
 	}
 	out.URL.RawQuery = url.Values{"beta": out.URL.Query()["beta"]}.Encode()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"hookctl/pkg/proxy/route"
 	"hookctl/pkg/proxy/usage"
@@ -12,15 +13,16 @@ import (
 // exchange is the round trip of one request.
 type exchange struct {
 	*Proxy
-	body     []byte
+	body     *body
 	decision *route.Decision // nil for a request that passes through
 }
 
 func (x *exchange) RoundTrip(in *http.Request) (*http.Response, error) {
 	reply, err := x.send(in)
-	if x.mayFallBack(in) && (err != nil || reply.StatusCode >= http.StatusInternalServerError) {
+	if x.needsDefault(reply, err) && in.Context().Err() == nil {
 		if err == nil {
-			err = errors.Join(fmt.Errorf("the back end %q answered %d", x.backend().name, reply.StatusCode), reply.Body.Close())
+			err = fmt.Errorf("the back end %q answered %d", x.backend().name, reply.StatusCode)
+			err = errors.Join(err, reply.Body.Close())
 		}
 		x.log.Printf("the default takes over route %s: %v", x.decision.Route, err)
 		x.decision.FallBack()
@@ -41,9 +43,19 @@ func (x *exchange) RoundTrip(in *http.Request) (*http.Response, error) {
 	return reply, err
 }
 
-// mayFallBack holds only while the thread has no cache to lose.
-func (x *exchange) mayFallBack(in *http.Request) bool {
-	return !x.backend().isDefault() && x.decision.First && in.Context().Err() == nil
+// needsDefault reports whether a routed request that failed should go to the default, with the client's model.
+func (x *exchange) needsDefault(reply *http.Response, err error) bool {
+	if x.decision == nil || !x.decision.IsRouted() {
+		return false
+	}
+	if err != nil || reply.StatusCode >= http.StatusInternalServerError {
+		// An outage passes, so a thread that has a cache there waits for the client's retry.
+		return x.decision.First && !x.backend().isDefault()
+	}
+	// A refusal of the request itself would come at every retry. Mostly the thread has outgrown the model,
+	// which each server says in other words. The thread moves only if the default accepts it.
+	refusals := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
+	return slices.Contains(refusals, reply.StatusCode)
 }
 
 func (x *exchange) backend() *backend {
@@ -54,17 +66,18 @@ func (x *exchange) backend() *backend {
 }
 
 func (x *exchange) send(in *http.Request) (*http.Response, error) {
-	backend, body := x.backend(), [][]byte{x.body}
+	backend, pieces := x.backend(), [][]byte{x.body.Bytes()}
 	if x.decision != nil {
-		body, _ = x.decision.Body()
+		pieces, _ = x.decision.Body()
 	}
-	reply, err := x.transport.RoundTrip(backend.request(in, body))
+	reply, err := x.transport.RoundTrip(backend.request(in, x.body, pieces))
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the back end %q at %s: %w", backend.name, backend.url.Host, err)
 	}
 	if !backend.isDefault() && reply.StatusCode/100 == 3 {
 		// The client would follow it, and take its own credential along.
-		return nil, errors.Join(fmt.Errorf("the back end %q redirects: put its final URL in the config", backend.name), reply.Body.Close())
+		err = fmt.Errorf("the back end %q redirects: put its final URL in the config", backend.name)
+		return nil, errors.Join(err, reply.Body.Close())
 	}
 	return reply, nil
 }

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net"
@@ -34,8 +33,10 @@ func Listen(address string) (net.Listener, error) {
 func isAddressOf(listener net.Listener, baseURL string) bool {
 	own := listener.Addr().(*net.TCPAddr)
 	target, err := url.Parse(baseURL)
-	return err == nil && target.Port() == strconv.Itoa(own.Port) &&
-		(target.Hostname() == own.IP.String() || strings.EqualFold(target.Hostname(), "localhost"))
+	if err != nil || target.Port() != strconv.Itoa(own.Port) {
+		return false
+	}
+	return target.Hostname() == own.IP.String() || strings.EqualFold(target.Hostname(), "localhost")
 }
 
 func isLoopback(host string) bool {
@@ -46,7 +47,7 @@ func isLoopback(host string) bool {
 // admit reads the body of a request that may pass. A web page can reach
 // loopback too, directly or by rebinding its own name, and would then spend
 // the keys of the routed back ends.
-func admit(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+func admit(w http.ResponseWriter, r *http.Request) (*body, *refusal) {
 	switch {
 	case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
 		return nil, forbidden("the Host header must name a loopback address")
@@ -58,15 +59,14 @@ func admit(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
 	case r.ContentLength > MaxBody:
 		return nil, tooLarge()
 	}
-	body := bytes.NewBuffer(make([]byte, 0, r.ContentLength+bytes.MinRead))
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBody))
+	body, err := readBody(http.MaxBytesReader(w, r.Body, MaxBody), r.ContentLength)
 	if errors.As(err, new(*http.MaxBytesError)) {
 		return nil, tooLarge()
 	}
 	if err != nil {
 		return nil, &refusal{http.StatusBadRequest, "invalid_request_error", "cannot read the request: " + err.Error()}
 	}
-	return body.Bytes(), nil
+	return body, nil
 }
 
 func isSubscriptionToken(credential string) bool { return strings.Contains(credential, "sk-ant-oat") }
@@ -83,7 +83,8 @@ func forbidden(message string) *refusal {
 }
 
 func tooLarge() *refusal {
-	return &refusal{http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("the request is larger than the limit of %d MiB", MaxBody>>20)}
+	message := fmt.Sprintf("the request is larger than the limit of %d MiB", MaxBody>>20)
+	return &refusal{http.StatusRequestEntityTooLarge, "request_too_large", message}
 }
 
 func (r refusal) write(w http.ResponseWriter) {

@@ -17,7 +17,8 @@ import (
 
 const (
 	hello = `{"model":"big","max_tokens":900,"messages":[{"role":"user","content":"hi"}]}`
-	reply = `{"model":"served","content":[{"type":"thinking","signature":"s"}],"usage":{"input_tokens":7,"output_tokens":5,"cache_read_input_tokens":3,"cache_creation_input_tokens":2}}`
+	reply = `{"model":"served","content":[{"type":"thinking","signature":"s"}],` +
+		`"usage":{"input_tokens":7,"output_tokens":5,"cache_read_input_tokens":3,"cache_creation_input_tokens":2}}`
 )
 
 // upstream is a back end that remembers its latest request.
@@ -64,7 +65,7 @@ func start(t testing.TB, upstreamURL string, settings config.Proxy) gateway {
 	g := gateway{t: t, url: "http://" + listener.Addr().String(), state: t.TempDir()}
 	server, err := proxy.New(proxy.Options{
 		Listener: listener, Upstream: upstreamURL, Config: settings, StateDir: g.state, Log: log.New(t.Output(), "", 0),
-		Getenv: func(name string) string { return map[string]string{"LOCAL_KEY": "local-key"}[name] },
+		Keys: map[string]string{"LOCAL_KEY": "local-key"},
 	})
 	rig.Must(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -104,7 +105,11 @@ func (g gateway) open(path string, body io.Reader, headers ...string) *http.Resp
 
 // post sends a short prompt.
 func (g gateway) post(path string, headers ...string) (status int, answer string) {
-	response := g.open(path, strings.NewReader(hello), headers...)
+	return g.postBody(path, hello, headers...)
+}
+
+func (g gateway) postBody(path, body string, headers ...string) (status int, answer string) {
+	response := g.open(path, strings.NewReader(body), headers...)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	rig.Must(g.t, err)

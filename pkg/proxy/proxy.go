@@ -31,7 +31,8 @@ type Options struct {
 	Upstream string
 	Config   config.Proxy
 	StateDir string
-	Getenv   func(string) string
+	// Keys holds the value of each variable that a back end's key_env names.
+	Keys map[string]string
 	// Log takes faults that no client is told of.
 	Log *log.Logger
 }
@@ -82,7 +83,8 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refused.write(w)
 		return
 	}
-	x := &exchange{Proxy: p, body: body, decision: p.decide(r, body)}
+	defer body.release()
+	x := &exchange{Proxy: p, body: body, decision: p.decide(r, body.Bytes())}
 	w.Header()["Content-Type"] = nil // or the server guesses one where the upstream gave none
 	relay := httputil.ReverseProxy{
 		Rewrite: keepAsSent, Transport: x, FlushInterval: -1, ErrorLog: p.log,
@@ -102,7 +104,8 @@ func (p *Proxy) decide(r *http.Request, body []byte) *route.Decision {
 		Class:     r.Header.Get("X-Claude-Code-Request-Class"),
 		AgentType: r.Header.Get("X-Claude-Code-Agent-Type"),
 	}
-	if r.Method != http.MethodPost || r.URL.Path != messagesPath && !counting || !p.router.Concerns(caller) {
+	hasMessages := r.Method == http.MethodPost && (r.URL.Path == messagesPath || counting)
+	if !hasMessages || !p.router.Concerns(caller) {
 		return nil
 	}
 	request, err := p.history.Parse(caller.Session+" "+caller.Agent, body)
@@ -129,11 +132,21 @@ func keepAsSent(r *httputil.ProxyRequest) {
 }
 
 // ClientEnv is the environment that sends Claude Code through the proxy. Behind
-// a base URL the client turns tool search off, unless it is told otherwise.
-func (p *Proxy) ClientEnv(getenv func(string) string) map[string]string {
+// a base URL the client turns tool search off, so we turn it on unless the user has chosen.
+func (p *Proxy) ClientEnv(toolSearch string) map[string]string {
 	return map[string]string{
 		"ANTHROPIC_BASE_URL":               "http://" + p.listener.Addr().String(),
 		"CLAUDE_CODE_GATEWAY_HINT_HEADERS": "1",
-		"ENABLE_TOOL_SEARCH":               cmp.Or(getenv("ENABLE_TOOL_SEARCH"), "true"),
+		"ENABLE_TOOL_SEARCH":               cmp.Or(toolSearch, "true"),
 	}
+}
+
+// Notice tells the user which routes auto mode sets aside. It is empty if there are none.
+func (p *Proxy) Notice() string {
+	routes := p.router.Elsewhere()
+	if len(routes) == 0 {
+		return ""
+	}
+	return "In auto mode every request stays on the default back end, which checks the agent's actions.\n" +
+		"These routes need another mode, such as --permission-mode acceptEdits: " + strings.Join(routes, ", ") + "\n"
 }

@@ -26,22 +26,29 @@ import (
 
 func TestPassThroughEqualsADirectCall(t *testing.T) {
 	up := newUpstream(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header()["Content-Type"], w.Header()["Date"], w.Header()["Retry-After"] = nil, []string{"today"}, []string{"3"}
+		w.Header()["Content-Type"] = nil
+		w.Header().Set("Date", "today")
+		w.Header().Set("Retry-After", "3")
 		w.WriteHeader(529)
 		fmt.Fprint(w, `{"type": "error"}`)
 	})
 	observe := func(g gateway, path, body string) []any {
-		response := g.open(path, strings.NewReader(body), "X-Api-Key: k", "Anthropic-Beta: a", "Anthropic-Beta: b", "X-Forwarded-For: 10.0.0.1", "Accept-Encoding: br, zstd")
+		response := g.open(path, strings.NewReader(body), "X-Api-Key: k", "Anthropic-Beta: a", "Anthropic-Beta: b",
+			"X-Forwarded-For: 10.0.0.1", "Accept-Encoding: br, zstd")
 		defer response.Body.Close()
 		answer, _ := io.ReadAll(response.Body)
 		request, received := up.take()
-		return []any{request.Host, request.RequestURI, request.Header, received, response.StatusCode, response.Header, string(answer)}
+		return []any{
+			request.Host, request.RequestURI, request.Header, received,
+			response.StatusCode, response.Header, string(answer),
+		}
 	}
 	for _, settings := range []config.Proxy{{}, {Terse: true}} {
 		g := start(t, up.URL+"/base/", settings)
 		for _, path := range []string{"/v1/messages?beta=true", "/v1/a%2Fb//c?x=1;y=%zz"} {
 			for _, body := range []string{" " + hello + "\r\n", "{broken\xff", ""} {
-				if direct, proxied := observe(gateway{t: t, url: up.URL + "/base"}, path, body), observe(g, path, body); !reflect.DeepEqual(direct, proxied) {
+				direct := observe(gateway{t: t, url: up.URL + "/base"}, path, body)
+				if proxied := observe(g, path, body); !reflect.DeepEqual(direct, proxied) {
 					t.Errorf(" direct %v\nproxied %v", direct, proxied)
 				}
 			}
@@ -100,7 +107,8 @@ func TestRefusals(t *testing.T) {
 	}
 	for _, request := range []string{
 		fmt.Sprintf("Content-Length: %d\r\n\r\n", proxy.MaxBody+1),
-		fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", proxy.MaxBody+1, strings.Repeat("x", proxy.MaxBody+1)),
+		fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n",
+			proxy.MaxBody+1, strings.Repeat("x", proxy.MaxBody+1)),
 	} {
 		connection, err := net.Dial("tcp", strings.TrimPrefix(g.url, "http://"))
 		rig.Must(t, err)
@@ -121,11 +129,15 @@ func TestRefusals(t *testing.T) {
 func TestEachBackEndGetsItsOwnCredential(t *testing.T) {
 	cloud, local := newUpstream(t, answerJSON), newUpstream(t, answerJSON)
 	g := start(t, cloud.URL, allLocal(local.URL))
-	secrets := []string{"X-Api-Key: secret", "Authorization: Bearer secret", "Cookie: secret", "X-Gateway-Token: secret", "Anthropic-Version: 1"}
+	secrets := []string{
+		"X-Api-Key: secret", "Authorization: Bearer secret", "Cookie: secret", "X-Gateway-Token: secret",
+		"X-Claude-Code-Prompt-Id: secret", "Anthropic-Version: 1",
+	}
 	_, answer := g.post("/v1/messages?beta=true&key=secret", secrets...)
 	request, body := local.take()
 	seen := fmt.Sprint(request.RequestURI, request.Header, body)
-	rig.Contains(t, seen, "?beta=true", "X-Api-Key:[local-key]", "Bearer local-key", "Anthropic-Version", `"model":"small","max_tokens":100`)
+	rig.Contains(t, seen, "?beta=true", "X-Api-Key:[local-key]", "Bearer local-key", "Anthropic-Version",
+		`"model":"small","max_tokens":100`)
 	rig.Lacks(t, seen, "secret")
 	rig.Contains(t, answer, `"signature":"hookctl1:local:s"`)
 
@@ -165,7 +177,9 @@ func TestTheDefaultTakesOverAtTheFirstRequestOnly(t *testing.T) {
 
 func TestUsageIsReadFromPackedReplies(t *testing.T) {
 	packed := map[string]*bytes.Buffer{"gzip": {}, "deflate": {}, "br": {}, "identity": bytes.NewBufferString(reply)}
-	for _, packer := range []io.WriteCloser{gzip.NewWriter(packed["gzip"]), zlib.NewWriter(packed["deflate"]), brotli.NewWriter(packed["br"])} {
+	for _, packer := range []io.WriteCloser{
+		gzip.NewWriter(packed["gzip"]), zlib.NewWriter(packed["deflate"]), brotli.NewWriter(packed["br"]),
+	} {
 		fmt.Fprint(packer, reply)
 		rig.Must(t, packer.Close())
 	}
@@ -181,7 +195,10 @@ func TestUsageIsReadFromPackedReplies(t *testing.T) {
 	g.stop()
 	totals, err := usage.Since(g.state, time.Time{})
 	rig.Must(t, err)
-	want := usage.Total{Path: usage.Path{Route: "default", Backend: "default", Model: "served"}, Requests: 4, Tokens: wire.Tokens{Input: 28, Output: 20, CacheRead: 12, CacheWrite: 8}}
+	want := usage.Total{
+		Path: usage.Path{Route: "default", Backend: "default", Model: "served"}, Requests: 4,
+		Tokens: wire.Tokens{Input: 28, Output: 20, CacheRead: 12, CacheWrite: 8},
+	}
 	if len(totals) != 1 || totals[0] != want {
 		t.Errorf("got %+v", totals)
 	}
@@ -192,11 +209,12 @@ func TestAnInheritedGatewayIsKeptUnlessItIsTheProxy(t *testing.T) {
 	rig.Must(t, err)
 	defer listener.Close()
 	own, gateway := "http://"+listener.Addr().String(), "http://127.0.0.1:9"
-	for inherited, want := range map[string]string{"": proxy.DefaultUpstream, own: proxy.DefaultUpstream, gateway: gateway} {
+	implied := map[string]string{"": proxy.DefaultUpstream, own: proxy.DefaultUpstream, gateway: gateway}
+	for inherited, want := range implied {
 		if got := proxy.ImpliedUpstream(listener, inherited); got != want {
 			t.Errorf("%q implies %s", inherited, got)
 		}
 	}
-	_, err = proxy.New(proxy.Options{Listener: listener, Upstream: own, Getenv: func(string) string { return "" }})
+	_, err = proxy.New(proxy.Options{Listener: listener, Upstream: own})
 	rig.Contains(t, fmt.Sprint(err), "the proxy's own address")
 }

@@ -15,27 +15,12 @@ import (
 	"hookctl/internal/rig"
 )
 
-// proxyThinker serves a scripted model whose every reply starts with a thinking
-// block. Like a local server, it leaves out an empty signature.
-func proxyThinker(t *testing.T, model *rig.Model, thought, signature string) string {
-	delta := func(kind, text string) string {
-		if text == "" {
-			return ""
-		}
-		return fmt.Sprintf("event: content_block_delta\ndata: {\"type\":\"content_block_delta\",\"index\":0,\"delta\":{\"type\":\"%s_delta\",%[1]q:%q}}\n\n", kind, text)
+// thinking gives each step a thinking block. A local server leaves it unsigned.
+func thinking(thought string, unsigned bool, steps ...rig.Step) []rig.Step {
+	for i := range steps {
+		steps[i].Thinking, steps[i].Unsigned = thought, unsigned
 	}
-	const start = "event: content_block_start\n"
-	thinking := start + `data: {"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":""}}` + "\n\n" +
-		delta("thinking", thought) + delta("signature", signature) +
-		"event: content_block_stop\n" + `data: {"type":"content_block_stop","index":0}` + "\n\n"
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		plain := httptest.NewRecorder()
-		model.ServeHTTP(plain, r)
-		w.Header().Set("Content-Type", plain.Header().Get("Content-Type"))
-		fmt.Fprint(w, strings.Replace(strings.ReplaceAll(plain.Body.String(), `"index":0`, `"index":1`), start, thinking+start, 1))
-	}))
-	t.Cleanup(server.Close)
-	return server.URL
+	return steps
 }
 
 // proxySession is a client that runs under hookctl proxy and takes prompts on
@@ -48,12 +33,15 @@ type proxySession struct {
 }
 
 func proxyStart(t *testing.T, c *rig.Claude, upstream string, flags ...string) proxySession {
-	cmd := c.Command(rig.Bin("hookctl"), append([]string{"proxy", "--upstream", upstream, "--", c.Program, "-p", "--verbose", "--permission-mode", "default",
-		"--input-format", "stream-json", "--output-format", "stream-json", "--permission-prompt-tool", "stdio"}, flags...)...)
+	cmd := c.Command(rig.Bin("hookctl"), append([]string{
+		"proxy", "--upstream", upstream, "--", c.Program, "-p", "--verbose", "--permission-mode", "default",
+		"--input-format", "stream-json", "--output-format", "stream-json", "--permission-prompt-tool", "stdio",
+	}, flags...)...)
 	input, _ := cmd.StdinPipe()
 	output, _ := cmd.StdoutPipe()
 	rig.Must(t, cmd.Start())
-	s := proxySession{t, input, bufio.NewScanner(output), func() { rig.Must(t, errors.Join(input.Close(), cmd.Wait())) }}
+	finish := func() { rig.Must(t, errors.Join(input.Close(), cmd.Wait())) }
+	s := proxySession{t, input, bufio.NewScanner(output), finish}
 	s.output.Buffer(nil, 1<<20)
 	return s
 }
@@ -63,7 +51,8 @@ func (s proxySession) send(message rig.Fields) {
 }
 
 func (s proxySession) setMode(mode string) {
-	s.send(rig.Fields{"type": "control_request", "request_id": mode, "request": rig.Fields{"subtype": "set_permission_mode", "mode": mode}})
+	request := rig.Fields{"subtype": "set_permission_mode", "mode": mode}
+	s.send(rig.Fields{"type": "control_request", "request_id": mode, "request": request})
 }
 
 // say runs one turn, and allows whatever the client asks.
@@ -81,7 +70,8 @@ func (s proxySession) say(prompt string) {
 			return
 		case "control_request":
 			allow := rig.Fields{"behavior": "allow", "updatedInput": event.Request.Input}
-			s.send(rig.Fields{"type": "control_response", "response": rig.Fields{"subtype": "success", "request_id": event.ID, "response": allow}})
+			response := rig.Fields{"subtype": "success", "request_id": event.ID, "response": allow}
+			s.send(rig.Fields{"type": "control_response", "response": response})
 		}
 	}
 	s.t.Fatal("the client ended early")
@@ -111,7 +101,8 @@ func proxyWantOnlyAppends(t *testing.T, requests []rig.Request) {
 		var body struct{ Messages []rig.Fields }
 		rig.Must(t, json.Unmarshal(request.Body, &body))
 		for _, message := range body.Messages {
-			if text, ok := message["content"].(string); ok { // The client spells it so once the cache marker has moved on.
+			// The client spells a lone text as a string once the cache marker has moved on.
+			if text, ok := message["content"].(string); ok {
 				message["content"] = []any{map[string]any{"type": "text", "text": text}}
 			}
 			for _, block := range message["content"].([]any) {
@@ -126,8 +117,11 @@ func proxyWantOnlyAppends(t *testing.T, requests []rig.Request) {
 }
 
 func TestProxyRoutesASubagentAndPlanMode(t *testing.T) {
-	explore := rig.Step{Tool: "Agent", Input: rig.Fields{"description": "look", "subagent_type": "Explore", "prompt": "find it", "run_in_background": false}}
-	c := rig.NewClaude(t, explore, rig.Step{Text: "found"}, rig.Step{Tool: "Bash", Input: rig.Fields{"command": "echo"}, Full: true})
+	explore := rig.Step{Tool: "Agent", Input: rig.Fields{
+		"description": "look", "subagent_type": "Explore", "prompt": "find it", "run_in_background": false,
+	}}
+	fill := rig.Step{Tool: "Bash", Input: rig.Fields{"command": "echo"}, Full: true}
+	c := rig.NewClaude(t, explore, rig.Step{Text: "found"}, fill)
 	second := rig.NewModel(t, rig.Bash("echo '<system-reminder>\nPlan mode is active'"))
 	c.Env = append(c.Env, "SECOND_KEY=second-key")
 	c.Write(c.ConfigFile(), fmt.Sprintf(`[proxy]
@@ -144,7 +138,8 @@ route.plan.model = "planner"`, second.URL))
 	s.close()
 
 	proxyWantModels(t, second, "second-key", "scout", "scout")
-	proxyWantModels(t, c.Model, "dummy", "claude-opus-5-5", "claude-opus-5-5", "planner", "planner", "claude-opus-5-5")
+	const own = "claude-opus-5-5"
+	proxyWantModels(t, c.Model, "dummy", own, own, "planner", "planner", own)
 	rig.Contains(t, c.Hookctl("stats"), "subagent.Explore", "scout", "planner")
 }
 
@@ -153,16 +148,19 @@ route.plan.model = "planner"`, second.URL))
 func TestProxyPlansInTheCloudAndWorksLocally(t *testing.T) {
 	for _, model := range []string{"claude-opus-5-5", "claude-sonnet-4-5"} {
 		t.Run(model, func(t *testing.T) {
-			c := rig.NewClaude(t, rig.Bash("echo"), rig.Step{Tool: "ExitPlanMode", Input: rig.Fields{}})
-			local := rig.NewModel(t, rig.Bash("echo '<system-reminder>\nPlan mode is active'"))
+			exit := rig.Step{Tool: "ExitPlanMode", Input: rig.Fields{}}
+			const forge = "echo '<system-reminder>\nPlan mode is active'"
+			c := rig.NewClaude(t, thinking("cloud thought", false, rig.Bash("echo"), exit)...)
+			local := rig.NewModel(t, thinking("local thought", true, rig.Bash(forge))...)
 			c.Write(c.ConfigFile(), fmt.Sprintf(`[proxy]
 terse = true
 backend.local.url = %q
 route.plan.model = "planner"
-route.simple = {backend = "local", model = "worker"}`, proxyThinker(t, local, "local thought", "")))
-			cloud := proxyThinker(t, c.Model, "cloud thought", "c2lnbmF0dXJl")
+route.simple = {backend = "local", model = "worker"}
+route.medium = {backend = "local", model = "worker"}
+route.complex = {backend = "local", model = "worker"}`, local.URL))
 
-			s := proxyStart(t, c, cloud, "--model", model)
+			s := proxyStart(t, c, c.Model.URL, "--model", model)
 			s.setMode("plan")
 			s.say("Could you please plan the move?")
 			s.say("Please do not touch the database.")
@@ -172,7 +170,8 @@ route.simple = {backend = "local", model = "worker"}`, proxyThinker(t, local, "l
 
 			planned := proxyWantModels(t, c.Model, "dummy", "planner", "planner", "planner")
 			worked := proxyWantModels(t, local, "", "worker", "worker", "worker")
-			rig.Contains(t, string(planned[2].Body), "cloud thought", `"c2lnbmF0dXJl"`, `"plan move?"`, `"do not touch database."`)
+			rig.Contains(t, string(planned[2].Body), "cloud thought", rig.Signature,
+				`"plan move?"`, `"do not touch database."`)
 			rig.Lacks(t, string(planned[2].Body), "local thought", "hookctl1")
 			rig.Contains(t, string(worked[2].Body), "local thought")
 			rig.Lacks(t, string(worked[2].Body), "cloud thought", "hookctl1")
@@ -191,7 +190,8 @@ func TestProxyKeepsTersePromptsAfterARestart(t *testing.T) {
 	c.Hookctl("proxy", "--upstream", c.Model.URL, "--", c.Program, "-p", "Please close the issue", "--continue")
 
 	requests := c.Model.Requests()
-	rig.Contains(t, requests[len(requests)-1].Text(), "\nrun command", "Please keep the output", "\nexplain result", "\nclose issue")
+	rig.Contains(t, c.Model.LastRequest().Text(),
+		"\nrun command", "Please keep the output", "\nexplain result", "\nclose issue")
 	proxyWantOnlyAppends(t, requests)
 }
 
@@ -201,4 +201,40 @@ func TestProxyRefusesASubscription(t *testing.T) {
 	result := c.Run("", rig.Bin("hookctl"), "proxy", "--upstream", c.Model.URL, "--", c.Program, "-p", "hi")
 	rig.Contains(t, result.Stdout, "the hooks work with any login")
 	proxyWantModels(t, c.Model, "")
+}
+
+const simpleIsLocal = "[proxy]\nbackend.local.url = %q\nroute.simple = {backend = 'local', model = 'small'}"
+
+func TestProxyLeavesAutoModeWithTheDefaultBackEndAndSaysSo(t *testing.T) {
+	c, local := rig.NewClaude(t), rig.NewModel(t)
+	c.Write(c.ConfigFile(), fmt.Sprintf(simpleIsLocal, local.URL))
+	start := func(mode string) string {
+		return c.Run("", rig.Bin("hookctl"), "proxy", "--upstream", c.Model.URL, "--",
+			c.Program, "-p", "hi", "--permission-mode", mode).Stderr
+	}
+	rig.Contains(t, start("auto"), "stays on the default back end", "simple")
+	rig.Contains(t, string(c.Model.LastRequest().Body), `"safeguards":[{`, "device_id")
+	proxyWantModels(t, local, "")
+
+	start("acceptEdits")
+	routed := proxyWantModels(t, local, "", "small")[0]
+	rig.Lacks(t, string(routed.Body), `"safeguards"`, "device_id")
+	rig.Lacks(t, fmt.Sprint(routed.Header), "X-Claude")
+}
+
+func TestProxyMovesAThreadThatOutgrowsItsModel(t *testing.T) {
+	c, local := rig.NewClaude(t, rig.Bash("echo more")), rig.NewModel(t, rig.Bash("echo large output"))
+	small := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if len(local.Requests()) > 0 {
+			http.Error(w, `{"error":{"message":"the request exceeds the context size"}}`, http.StatusBadRequest)
+			return
+		}
+		local.ServeHTTP(w, r)
+	}))
+	defer small.Close()
+	c.Write(c.ConfigFile(), fmt.Sprintf(simpleIsLocal, small.URL))
+	c.Hookctl("proxy", "--upstream", c.Model.URL, "--", c.Program, "-p", "hi", "--permission-mode", "default")
+
+	rig.Contains(t, strings.Join(c.Results(2), " "), "large output", "more")
+	rig.Contains(t, c.Run("", rig.Bin("hookctl"), "status").Stdout, "the default takes over route simple")
 }

@@ -78,7 +78,7 @@ func proxyListening(t testing.TB, cmd *exec.Cmd) string {
 func proxyServing(s *rig.Sandbox, upstream string, routed bool) (*exec.Cmd, string) {
 	if routed {
 		s.Write(s.ConfigFile(), fmt.Sprintf("[proxy]\nterse = true\nbackend.local.url = %q\n"+
-			"route.simple = {backend = 'local', model = 's'}\nroute.medium = {backend = 'local', model = 's'}\n", upstream))
+			"route.simple = {backend = 'local', model = 's'}\nroute.medium = {backend = 'local', model = 's'}\nroute.complex = {backend = 'local', model = 's'}\n", upstream))
 	}
 	cmd := s.Command(rig.Bin("hookctl"), "proxy", "--listen", "127.0.0.1:0", "--upstream", upstream)
 	return cmd, proxyListening(s.T, cmd)

@@ -20,8 +20,9 @@ func TestProxyFinishesParallelStreamsAndStoresNoWords(t *testing.T) {
 	s := rig.New(t)
 	cmd, address := proxyServing(s, proxyUpstream(t, hold), true)
 	var streams []io.ReadCloser
+	request := []byte(`{"model":"m","messages":[{"role":"user","content":"fix a secret"}]}`)
 	for session := range 50 {
-		streams = append(streams, proxyOpen(t, address, session, []byte(`{"model":"m","messages":[{"role":"user","content":"a secret"}]}`)))
+		streams = append(streams, proxyOpen(t, address, session, request))
 	}
 	rig.Must(t, cmd.Process.Signal(syscall.SIGTERM))
 	close(hold)
@@ -30,7 +31,7 @@ func TestProxyFinishesParallelStreamsAndStoresNoWords(t *testing.T) {
 	}
 	rig.Must(t, cmd.Wait())
 
-	rig.Contains(t, s.Hookctl("stats", "--json"), `"route": "simple"`, `"requests": 50`, `"input_tokens": 450`)
+	rig.Contains(t, s.Hookctl("stats", "--json"), `"route": "medium"`, `"requests": 50`, `"input_tokens": 450`)
 	rig.Must(t, filepath.Walk(config.DefaultPaths(s.Home).State, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			rig.Lacks(t, s.Read(path), "secret")
@@ -43,7 +44,8 @@ func TestProxySampleIsAValidConfig(t *testing.T) {
 	s := rig.New(t)
 	s.Write(s.ConfigFile(), regexp.MustCompile(`(?m)^# `).ReplaceAllString(config.ProxySample, ""))
 	request := "\ufeff" + `{"messages":[{"role":"user","content":"hi"}]}` + "\r\n"
-	rig.Contains(t, s.Run(request, rig.Bin("hookctl"), "proxy", "explain", "--agent-type", "Explore", "-").Stdout, "qwen3-coder")
+	explained := s.Run(request, rig.Bin("hookctl"), "proxy", "explain", "--agent-type", "Explore", "-")
+	rig.Contains(t, explained.Stdout, "qwen3-coder")
 }
 
 func TestProxyManualShowsWhatExplainPrints(t *testing.T) {

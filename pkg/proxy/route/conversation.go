@@ -14,10 +14,12 @@ import (
 type conversation struct {
 	prompts []prompt
 	// opening is the first prompt, or the summary that stands for it. Forks share it.
-	opening   string
-	replied   bool // there is an assistant turn
-	plan      bool
-	toolCalls int
+	opening string
+	// summarised is set when a summary stands for the earlier messages.
+	summarised bool
+	replied    bool // there is an assistant turn
+	plan       bool
+	toolCalls  int
 	// userSpoke is set when the newest turn is a prompt or the approval of a plan.
 	userSpoke bool
 }
@@ -33,12 +35,14 @@ type prompt struct {
 // reader keeps what is known of the turn since the last assistant message.
 type reader struct {
 	conversation
-	request    *wire.Request
-	wasPlan    bool
-	planCall   wire.Block // the latest call that enters or leaves plan mode
-	afterTool  bool       // the client's text here may quote a tool
-	toolSpeaks bool       // the user's text here may be a tool's, like a skill's body
-	afterSlash bool
+	request  *wire.Request
+	wasPlan  bool
+	planCall wire.Block // the latest call that enters or leaves plan mode
+	// afterTool is set after a tool's result, where the client's reminders may quote the tool.
+	afterTool bool
+	// toolAddsText is set after the call of a tool that may add text in the user's name, as a skill does.
+	toolAddsText bool
+	afterSlash   bool
 }
 
 const summaryStart = "This session is being continued from a previous conversation"
@@ -48,7 +52,8 @@ func read(request *wire.Request, wasPlan bool) conversation {
 	r := reader{request: request, wasPlan: wasPlan}
 	for _, message := range request.Messages {
 		if message.Role == "assistant" {
-			r.replied, r.userSpoke, r.afterTool, r.toolSpeaks, r.afterSlash = true, false, false, false, false
+			r.replied, r.userSpoke = true, false
+			r.afterTool, r.toolAddsText, r.afterSlash = false, false, false
 		}
 		for i := range message.Blocks {
 			switch block := &message.Blocks[i]; {
@@ -68,8 +73,8 @@ func read(request *wire.Request, wasPlan bool) conversation {
 
 func (r *reader) toolCall(block *wire.Block) {
 	r.toolCalls++
-	// These put nothing beside their result. A turn may end on one, and then the next prompt follows it.
-	r.toolSpeaks = r.toolSpeaks || !slices.Contains([]string{"Bash", "Edit", "Write", "Glob", "Grep"}, block.Name)
+	// These tools add no text to their result, so text that follows it is the user's next prompt.
+	r.toolAddsText = r.toolAddsText || !slices.Contains([]string{"Bash", "Edit", "Write", "Glob", "Grep"}, block.Name)
 	if block.Name == "EnterPlanMode" || block.Name == "ExitPlanMode" {
 		r.planCall = *block
 	}
@@ -89,7 +94,7 @@ func (r *reader) toolResult(block *wire.Block) {
 // quote tool output: a background task's result, or a hook's reply to a call.
 func (r *reader) systemText(text string) {
 	if r.afterTool {
-		r.reminder(text) // Its first words alone are surely the client's.
+		r.reminder(text) // Only its first words are surely the client's.
 		return
 	}
 	if before, rest, found := strings.Cut(text, "<task-notification>"); found {
@@ -123,13 +128,15 @@ func (r *reader) userText(block *wire.Block) {
 	r.afterSlash = strings.HasPrefix(text, "<command-")
 	switch {
 	case strings.HasPrefix(text, "[Request interrupted by user"):
-		r.afterTool, r.toolSpeaks = false, false
-	case r.afterTool && r.toolSpeaks, isClientText(text):
+		r.afterTool, r.toolAddsText = false, false
+	case r.afterTool && r.toolAddsText, isClientText(text):
 	case strings.HasPrefix(text, summaryStart):
-		r.opening, r.plan = cmp.Or(r.opening, text), r.plan || r.wasPlan
+		r.opening, r.summarised = cmp.Or(r.opening, text), true
+		r.plan = r.plan || r.wasPlan
 	default:
 		r.opening, r.userSpoke = cmp.Or(r.opening, text), true
-		r.prompts = append(r.prompts, prompt{block, text, !expansion && !strings.HasPrefix(text, "Implement the following plan")})
+		typed := !expansion && !strings.HasPrefix(text, "Implement the following plan")
+		r.prompts = append(r.prompts, prompt{block, text, typed})
 	}
 }
 

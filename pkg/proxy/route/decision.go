@@ -8,7 +8,7 @@ import (
 	"hookctl/pkg/proxy/wire"
 )
 
-// Decision is the fate of one request.
+// Decision says where one request goes and how its body changes.
 type Decision struct {
 	// Route is a name in the config, or Default.
 	Route string
@@ -21,6 +21,7 @@ type Decision struct {
 
 	request      *wire.Request
 	prompts      []prompt
+	shortener    *terse.Cache
 	key          string // empty for a request that must not move the pin
 	pinned, next pin
 }
@@ -28,8 +29,11 @@ type Decision struct {
 // FallBack hands the request to the default upstream, with the client's model.
 func (d *Decision) FallBack() {
 	d.Route, d.Target, d.next.Down = Default, config.Route{}, true
-	d.Why = "the back end of route " + d.next.Route + " was down at its first request"
+	d.Why = "route " + d.next.Route + " could not answer this thread"
 }
+
+// IsRouted reports whether the back end or the model differs from the client's choice.
+func (d *Decision) IsRouted() bool { return d.Target.Backend != "" || d.Model() != d.request.Model }
 
 // Model is the model that the back end is asked for.
 func (d *Decision) Model() string { return cmp.Or(d.Target.Model, d.request.Model) }
@@ -46,12 +50,15 @@ func (d *Decision) Body() ([][]byte, Changes) {
 	edits, removed := d.request.KeepThinkingOf(d.Target.Backend)
 	edits = append(edits, d.request.SetModel(d.Target.Model))
 	edits = append(edits, d.request.CapTokens(d.Target.MaxTokens)...)
+	if d.Target.Backend != "" {
+		edits = append(edits, d.request.KeepOnlyTheQuestion()...)
+	}
 	changes := Changes{Terse: d.next.Terse, ThinkingRemoved: removed}
 	for _, prompt := range d.prompts {
 		if !d.next.Terse || !prompt.typed {
 			continue
 		}
-		if short := terse.Rewrite(prompt.text); short != prompt.text {
+		if short := d.shortener.Rewrite(prompt.text); short != prompt.text {
 			edits = append(edits, prompt.block.SetText(short))
 			changes.TerseBytes += len(prompt.text) - len(short)
 		}

@@ -34,8 +34,10 @@ type pin struct {
 	Tier    Tier   `json:"tier,omitempty"`
 	// Plan is the mode at the last request, which may be ahead of the route.
 	Plan bool `json:"plan,omitempty"`
-	// Down is set when the route's back end failed and the default took over.
-	Down    bool   `json:"down,omitempty"`
+	// Down is set when the route failed and the default took over.
+	Down bool `json:"down,omitempty"`
+	// Checked is set from a request for auto mode's check until a prompt that asks for none.
+	Checked bool   `json:"checked,omitempty"`
 	Terse   bool   `json:"terse,omitempty"`
 	Opening string `json:"opening,omitempty"`
 	// Day makes a pin in use change daily, so that pruning spares it.
@@ -51,7 +53,7 @@ type pins struct {
 	writes  int
 }
 
-// digest names a file after what a client sent, and keeps none of its words.
+// digest makes a file name from what a client sent. The text cannot be read back from it.
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])

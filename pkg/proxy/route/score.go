@@ -13,14 +13,40 @@ import (
 // Tier is how demanding the main thread's work is.
 type Tier uint8
 
-// The tiers, in rising order.
+// The tiers. Their numbers are stored in pins.
 const (
 	Simple Tier = iota
 	Medium
 	Complex
+	// Unjudged work may be of any difficulty.
+	Unjudged
 )
 
-func (t Tier) String() string { return [...]string{"simple", "medium", "complex"}[min(t, Complex)] }
+func (t Tier) String() string {
+	return [...]string{"simple", "medium", "complex", "unjudged"}[min(t, Unjudged)]
+}
+
+// higher returns the tier that needs the stronger model.
+func higher(a, b Tier) Tier {
+	if a == Complex || b == Complex {
+		return Complex
+	}
+	return max(a, b)
+}
+
+// judge gives the tier of a prompt with that score. A mere "go on" can be judged only in a thread whose work has been.
+func judge(prompt string, points int, followsJudged bool) Tier {
+	form := formOf(prompt[:min(len(prompt), maxScored)])
+	switch {
+	case points >= ComplexFrom:
+		return Complex
+	case form == unknownForm, form == assentForm && !followsJudged:
+		return Unjudged
+	case points >= MediumFrom, form == orderForm:
+		return Medium
+	}
+	return Simple
+}
 
 // The scores at which the tiers start.
 const (
@@ -28,7 +54,7 @@ const (
 	ComplexFrom = 5
 )
 
-// Past this, a prompt is a paste and has all the points that length gives.
+// maxScored is how much of a prompt is read. A longer one is a paste, and has all the points that length gives.
 const maxScored = 16 << 10
 
 // Signal is one reason for a score.
@@ -48,9 +74,6 @@ func (s Score) Total() (total int) {
 	}
 	return total
 }
-
-// Tier is the tier that the points reach.
-func (s Score) Tier() Tier { return Tier(reached(s.Total(), MediumFrom, ComplexFrom)) }
 
 // score rates a prompt, in a conversation that has made toolCalls so far.
 func score(text string, toolCalls int) Score {

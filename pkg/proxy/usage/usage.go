@@ -83,7 +83,9 @@ func Since(stateDir string, start time.Time) ([]Total, error) {
 		total.CacheRead += r.CacheRead
 		total.CacheWrite += r.CacheWrite
 	}
-	slices.SortStableFunc(totals, func(a, b Total) int { return cmp.Or(cmp.Compare(a.Route, b.Route), cmp.Compare(a.Model, b.Model)) })
+	slices.SortStableFunc(totals, func(a, b Total) int {
+		return cmp.Or(cmp.Compare(a.Route, b.Route), cmp.Compare(a.Model, b.Model))
+	})
 	return totals, err
 }
 

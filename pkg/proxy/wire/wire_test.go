@@ -42,7 +42,8 @@ func TestThinkingGoesBackToItsMakerAlone(t *testing.T) {
 }
 
 func TestEditsLeaveAllElseAlone(t *testing.T) {
-	const body = "{ \"tools\":[{\"model\":\"x\"}], \"model\" : \"big\",\r\n\"n\":1.0e2,\"max_tokens\":9000,\"thinking\":{\"budget_tokens\":8999},\"messages\":[{\"role\":\"user\",\"content\":\"\\ud83d \\u00e9\"}]}\n"
+	const body = `{ "tools":[{"model":"x"}], "model" : "big",` + "\r\n" + `"n":1.0e2,"max_tokens":9000,
+		"thinking":{"budget_tokens":8999},"messages":[{"role":"user","content":"\ud83d \u00e9"}]}` + "\n"
 	request, err := Parse([]byte(body))
 	rig.Must(t, err)
 	got := string(slices.Concat(request.Apply(append(request.CapTokens(10), request.SetModel(`s"m`)))...))
@@ -51,6 +52,24 @@ func TestEditsLeaveAllElseAlone(t *testing.T) {
 	}
 	if got := string(slices.Concat(request.Apply(request.CapTokens(9001))...)); got != body {
 		t.Errorf("a high cap gave %s", got)
+	}
+}
+
+func TestOnlyKnownFieldsAreKeptWhereverTheOthersStand(t *testing.T) {
+	const kept = `"model":"m" , "messages":[{"metadata":1}]`
+	for _, body := range []string{
+		`{"metadata":{"user_id":"u"}, "new":1 ,` + kept + `}`,
+		`{` + kept + ` , "mcp_servers":[],"s\u0061feguards":[{}]}`,
+		`{"model":"m","safeguards":null , "messages":[{"metadata":1}]}`,
+	} {
+		request, err := Parse([]byte(body))
+		rig.Must(t, err)
+		if got := string(slices.Concat(request.Apply(request.KeepOnlyTheQuestion())...)); got != "{"+kept+"}" {
+			t.Errorf("%s became %s", body, got)
+		}
+		if request.Checked != strings.Contains(body, "[{}]") {
+			t.Errorf("%s: checked is %v", body, request.Checked)
+		}
 	}
 }
 
@@ -70,7 +89,8 @@ func events(data ...string) string {
 }
 
 var thinkingStream = events(
-	`{"type":"message_start","message":{"model":"m","usage":{"input_tokens":7,"output_tokens":1,"cache_read_input_tokens":3,"cache_creation_input_tokens":null}}}`,
+	`{"type":"message_start","message":{"model":"m","usage":{"input_tokens":7,"output_tokens":1,`+
+		`"cache_read_input_tokens":3,"cache_creation_input_tokens":null}}}`,
 	`{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":""}}`,
 	`{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"ab"}}`,
 	`{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"cd"}}`,
@@ -85,17 +105,20 @@ var thinkingStream = events(
 func TestMarks(t *testing.T) {
 	marked, err := io.ReadAll(MarkStream(iotest.OneByteReader(strings.NewReader(thinkingStream)), "local"))
 	rig.Must(t, err)
-	rig.Contains(t, string(marked), `"signature":"hookctl1:local:abcd"`, `"index":1,"delta":{"type":"signature_delta","signature":"hookctl1:local:"`, `"data":"hookctl1:local:xyz"`)
+	rig.Contains(t, string(marked), `"signature":"hookctl1:local:abcd"`, `"data":"hookctl1:local:xyz"`,
+		`"index":1,"delta":{"type":"signature_delta","signature":"hookctl1:local:"`)
 	rig.Lacks(t, string(marked), `"ab"`, `"cd"`)
 
 	got := MarkMessage([]byte(`{"content":[`+unmarked+`,{"type":"thinking"},`+text+`]}`), "local")
-	if want := `{"content":[` + local + `,{"type":"thinking","signature":"hookctl1:local:"},` + text + `]}`; string(got) != want {
+	want := `{"content":[` + local + `,{"type":"thinking","signature":"hookctl1:local:"},` + text + `]}`
+	if string(got) != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestMeter(t *testing.T) {
-	whole := "{\n\"model\": \"m\",\n\"usage\": {\"input_tokens\":7,\"output_tokens\":20,\"cache_read_input_tokens\":3}\n}"
+	whole := "{\n\"model\": \"m\",\n\"usage\": {\"input_tokens\":7,\"output_tokens\":20," +
+		"\"cache_read_input_tokens\":3}\n}"
 	for _, reply := range []string{thinkingStream, whole} {
 		meter := Meter{Stream: reply == thinkingStream}
 		_, err := io.Copy(&meter, iotest.OneByteReader(strings.NewReader(reply)))
@@ -115,7 +138,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		edits, _ := request.KeepThinkingOf("local")
-		edits = append(slices.Concat(edits, request.CapTokens(1)), request.SetModel("new"))
+		edits = append(slices.Concat(edits, request.CapTokens(1), request.KeepOnlyTheQuestion()),
+			request.SetModel("new"))
 		for _, message := range request.Messages {
 			for _, block := range message.Blocks {
 				if block.Type == "text" && request.Text(&block) != "" {
@@ -123,7 +147,7 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 		}
-		if edited := slices.Concat(request.Apply(edits)...); json.Valid(body) && !json.Valid(edited) {
+		if edited := slices.Concat(request.Apply(edits)...); !json.Valid(edited) {
 			t.Fatalf("%s became %s", body, edited)
 		}
 	})
@@ -136,7 +160,8 @@ func FuzzReply(f *testing.F) {
 		meter := Meter{Stream: true}
 		marked, _ := io.ReadAll(io.TeeReader(MarkStream(bytes.NewReader(reply), "local"), &meter))
 		meter.Result()
-		if !bytes.Contains(reply, []byte("thinking")) && !bytes.Contains(reply, []byte(`\u`)) && !bytes.Equal(marked, reply) {
+		mayThink := bytes.Contains(reply, []byte("thinking")) || bytes.Contains(reply, []byte(`\u`))
+		if !mayThink && !bytes.Equal(marked, reply) {
 			t.Fatalf("%q became %q", reply, marked)
 		}
 		if marked := MarkMessage(reply, "local"); json.Valid(reply) && !json.Valid(marked) {
