@@ -61,7 +61,8 @@ func (t *Transcript) Fail(tool string, input Fields, result string) *Transcript 
 func (t *Transcript) call(tool string, input, result Fields, outcome any) *Transcript {
 	id := fmt.Sprint("toolu_", t.records)
 	t.Add(Turn("assistant", []Fields{{"type": "tool_use", "id": id, "name": tool, "input": input}}))
-	return t.Add(Turn("user", []Fields{result.With("type", "tool_result").With("tool_use_id", id)}).With("toolUseResult", outcome))
+	result["type"], result["tool_use_id"] = "tool_result", id
+	return t.Add(Turn("user", []Fields{result}).With("toolUseResult", outcome))
 }
 
 // Compact adds a compaction and its summary.

@@ -58,7 +58,8 @@ func TestCaptureLosesNothingUnmarked(t *testing.T) {
 // finished returns what a reader of the footer would find.
 func finished(t *rapid.T, c *capture, whole string) string {
 	text, path, err := c.finish()
-	if err != nil || text != whole && (!c.partial() || text[0] != whole[0] || text[len(text)-1] != whole[len(whole)-1]) {
+	hasBothEnds := c.partial() && text[0] == whole[0] && text[len(text)-1] == whole[len(whole)-1]
+	if err != nil || text != whole && !hasBothEnds {
 		t.Fatalf("the filter got %q, %v", text, err)
 	}
 	if path == "" {

@@ -10,7 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-var forwarded = [...]os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2}
+var forwarded = [...]os.Signal{
+	syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2,
+}
 
 func asksToEnd(sig os.Signal) bool { return sig != syscall.SIGUSR1 && sig != syscall.SIGUSR2 }
 
@@ -32,7 +34,8 @@ func sentByTerminal(sig os.Signal) bool {
 // shareInterrupt ends us by the Ctrl-C that ended the command. A shell goes on
 // with its script after a program that merely exits with 130.
 func (p *process) shareInterrupt() {
-	if status := p.cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signal() == syscall.SIGINT && sentByTerminal(syscall.SIGINT) {
+	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signal() == syscall.SIGINT && sentByTerminal(syscall.SIGINT) {
 		_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
 		time.Sleep(grace) // Another thread may take the signal.
 	}

@@ -38,12 +38,14 @@ func quoted(before, rest string) int {
 	run := rest[:len(rest)-len(strings.TrimLeft(rest, rest[:size]))]
 	previous, _ := utf8.DecodeLastRuneInString(before)
 	switch {
-	case mark == '<': // Markup and here-documents: where they end is anyone's guess.
+	case mark == '<': // We cannot tell where markup or a here-document ends, so the rest stays.
 		if next, _ := utf8.DecodeRuneInString(rest[1:]); unicode.IsLetter(next) || next == '<' || next == '!' {
 			return len(rest)
 		}
 		return 0
-	case mark == '~' && len(run) < 3, (mark == '\'' || mark == '‘') && isAlphanumeric(previous):
+	case mark == '~' && len(run) < 3: // Too short for a fence.
+		return 0
+	case (mark == '\'' || mark == '‘') && isAlphanumeric(previous): // An apostrophe.
 		return 0
 	case run == `""`, run == `''`:
 		return len(run)
@@ -63,7 +65,8 @@ func quoted(before, rest string) int {
 		next, _ := utf8.DecodeRuneInString(rest[end:])
 		apostrophe := (closing == "'" || closing == "’") && isAlphanumeric(next)
 		escaped := mark != '`' && strings.HasSuffix(inside, `\`)
-		if !apostrophe && !escaped && (!fence || startsLine(inside)) {
+		mayClose := !fence || startsLine(inside)
+		if mayClose && !apostrophe && !escaped {
 			return end
 		}
 	}
@@ -96,12 +99,15 @@ func sentences(masked string) iter.Seq[[]word] {
 					words = words[:0]
 				}
 			}
-			// Such a line announces a paste.
-			if offset += len(line); strs.HasSuffix(strings.TrimSpace(line), ":", " error", " output", " log", " this", " following") {
+			if offset += len(line); announcesPaste(line) {
 				return
 			}
 		}
 	}
+}
+
+func announcesPaste(line string) bool {
+	return strs.HasSuffix(strings.TrimSpace(line), ":", " error", " output", " log", " this", " following")
 }
 
 // prose finds the part of a line that reads as the writer's own words: none of
@@ -115,16 +121,24 @@ func prose(line string) (start, end int) {
 		start = len(marker) + 1
 	}
 	first, _ := utf8.DecodeRuneInString(line[start:])
-	if !unicode.IsLetter(first) && first != 0 || strings.ContainsAny(line, "\t{}=|$\\") || strings.HasSuffix(line, ";") ||
-		strings.Contains(line, "  ") && !strings.Contains(line, ".  ") || strings.Contains(line, " //") || strings.Contains(line, " # ") {
+	startsWithWord := unicode.IsLetter(first) || strings.HasPrefix(line[start:], hidden)
+	if !startsWithWord || looksLikeCode(line) {
 		return 0, 0
 	}
 	return start, len(line)
 }
 
+func looksLikeCode(line string) bool {
+	hasOperators := strings.ContainsAny(line, "\t{}=|$\\") || strings.HasSuffix(line, ";")
+	hasColumns := strings.Contains(line, "  ") && !strings.Contains(line, ".  ")
+	hasComment := strs.Contains(line, " //", " # ")
+	return hasOperators || hasColumns || hasComment
+}
+
 func isListMarker(marker string) bool {
 	suffix := strings.TrimLeft(marker, "0123456789")
-	return marker == "-" || marker == "*" || suffix != marker && (suffix == "." || suffix == ")")
+	numbered := suffix != marker && (suffix == "." || suffix == ")")
+	return numbered || marker == "-" || marker == "*"
 }
 
 func newWord(written string, start int) word {

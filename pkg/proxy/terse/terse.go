@@ -26,6 +26,9 @@ type word struct {
 	isName     bool // it has a capital and then small letters
 }
 
+// is reports whether the word has any of the classes.
+func (w word) is(classes class) bool { return w.class&classes != 0 }
+
 // change replaces text[start:end].
 type change struct {
 	start, end int
@@ -72,18 +75,21 @@ func shorten(text string, words []word) (changes []change) {
 	for i := 0; i < len(words) && !endsProse(words[i], all); {
 		length, with := match(words, i, opening, all)
 		if length == 0 || !isPlain(text, words[i:i+length], i == 0) {
-			opening = opening && words[i].class&leadIn != 0
+			opening = opening && words[i].is(leadIn)
 			i++
 			continue
 		}
 		first, last := words[i], words[i+length-1]
+		opensClause := opening || strings.HasSuffix(text[:first.start], ", ")
+		trailCanGo := last.trail == "" || last.trail == "," && opensClause
 		switch i += length; {
 		case with != "":
 			changes, opening = append(changes, change{first.start, last.end - len(last.trail), with}), false
-		case i < len(words) && (last.trail == "" || last.trail == "," && (opening || strings.HasSuffix(text[:first.start], ", "))):
+		case i < len(words) && trailCanGo:
 			changes = append(changes, change{first.start, words[i].start, ""})
 		case first.bare == "please" && !opening: // as in "Run it, please."
-			changes = append(changes, change{len(strings.TrimRight(text[:first.start], ", ")), last.end - len(last.trail), ""})
+			afterLastWord := len(strings.TrimRight(text[:first.start], ", "))
+			changes = append(changes, change{afterLastWord, last.end - len(last.trail), ""})
 		}
 	}
 	return changes
@@ -101,7 +107,8 @@ func removeWithSpaces(text string, start, end int) change {
 func isPlain(text string, words []word, startsSentence bool) bool {
 	return !slices.ContainsFunc(words, func(w word) bool {
 		written := text[w.start : w.end-len(w.trail)]
-		mayBeCapital := startsSentence && w.start == words[0].start && w.bare != "a" || w.bare == "i" || w.bare == "i'd"
+		capitalByPlace := startsSentence && w.start == words[0].start && w.bare != "a"
+		mayBeCapital := capitalByPlace || w.bare == "i" || w.bare == "i'd"
 		return written != w.bare && (!mayBeCapital || written[1:] != w.bare[1:])
 	})
 }

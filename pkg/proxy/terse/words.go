@@ -3,6 +3,8 @@ package terse
 import (
 	"strings"
 	"unicode"
+
+	"hookctl/internal/strs"
 )
 
 // class is a set of facts about a word.
@@ -37,7 +39,7 @@ func classOf(word string) class {
 		return foreign
 	case word != "" && word[0] >= '0' && word[0] <= '9':
 		return number
-	case word == "" || word[0] < 'a' || word[0] > 'z' || strings.ContainsAny(word, "./_("):
+	case word == "" || !strs.IsLetter(word[0]) || strings.ContainsAny(word, "./_("):
 		return symbol
 	case len(word) == 1 && word != "a":
 		return variable
@@ -47,15 +49,18 @@ func classOf(word string) class {
 
 func listed(word string) class {
 	switch word {
-	case "not", "never", "nor", "neither", "none", "nothing", "without", "cannot", "dont", "doesnt", "cant", "wont", "isnt", "hardly":
+	case "not", "never", "nor", "neither", "none", "nothing", "without", "cannot", "dont", "doesnt", "cant", "wont",
+		"isnt", "hardly":
 		return negation | english
 	case "no":
 		return negation
-	case "if", "unless", "when", "whenever", "until", "whether", "while", "except", "provided", "otherwise", "case", "event":
+	case "if", "unless", "when", "whenever", "until", "whether", "while", "except", "provided", "otherwise", "case",
+		"event":
 		return condition
 	case "all", "any", "both", "each", "every", "few", "little", "lot", "lots", "many", "most", "much", "more", "less",
-		"least", "some", "several", "only", "just", "single", "couple", "bit", "number", "half", "third", "quarter", "second",
-		"dozen", "hundred", "thousand", "million", "one", "two", "three", "once", "twice", "times", "majority", "rest", "same", "other":
+		"least", "some", "several", "only", "just", "single", "couple", "bit", "number", "half", "third", "quarter",
+		"second", "dozen", "hundred", "thousand", "million", "one", "two", "three", "once", "twice", "times",
+		"majority", "rest", "same", "other":
 		return quantifier
 	case "the", "from", "that", "this", "you", "should", "would", "could", "and", "which", "there", "it", "than":
 		return function | english
@@ -76,13 +81,15 @@ func listed(word string) class {
 		return sets
 	case "now", "ok", "okay", "so", "also", "then", "hi", "hey", "great":
 		return leadIn
-	case "say", "says", "said", "saying", "reads", "print", "prints", "echo", "text", "message", "title", "word", "words", "phrase",
-		"sentence", "string", "named", "called", "titled", "label", "exactly", "verbatim", "grep", "search", "translate", "spell", "reply":
+	case "say", "says", "said", "saying", "reads", "print", "prints", "echo", "text", "message", "title", "word",
+		"words", "phrase", "sentence", "string", "named", "called", "titled", "label", "exactly", "verbatim", "grep",
+		"search", "translate", "spell", "reply":
 		return literal
 	case "put", "keep", "sort", "sorted", "arrange", "list", "run", "apply":
 		return sequence
-	case "el", "la", "los", "las", "que", "de", "del", "una", "por", "para", "con", "le", "les", "des", "une", "est", "pas", "dans",
-		"der", "die", "das", "und", "ist", "nicht", "bitte", "mit", "ein", "il", "di", "che", "um", "uma", "het", "een":
+	case "el", "la", "los", "las", "que", "de", "del", "una", "por", "para", "con", "le", "les", "des", "une", "est",
+		"pas", "dans", "der", "die", "das", "und", "ist", "nicht", "bitte", "mit", "ein", "il", "di", "che", "um",
+		"uma", "het", "een":
 		return foreign
 	}
 	return 0

@@ -8,8 +8,8 @@ import (
 	"hookctl/internal/strs"
 )
 
-const systemFolders = "/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /sbin /srv /sys /var /var/lib " +
-	"/usr /usr/bin /usr/lib /usr/local /usr/sbin /usr/share /Applications /Library /System /Users /Volumes /private"
+const systemFolders = `/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /sbin /srv /sys /var /var/lib
+	/usr /usr/bin /usr/lib /usr/local /usr/sbin /usr/share /Applications /Library /System /Users /Volumes /private`
 
 func removal(c call, _ []call) string {
 	var targets []string
@@ -39,12 +39,13 @@ func removal(c call, _ []call) string {
 // emptiedByFind are the folders of a find that deletes with no test but depth and type.
 func (c call) emptiedByFind() (folders []string) {
 	for i := 0; i < len(c.args); i++ {
+		takes := func(value string) bool { return i+1 < len(c.args) && c.args[i+1] == value }
 		switch arg := c.args[i]; {
 		case i == len(folders) && !strings.HasPrefix(arg, "-"):
 			folders = append(folders, arg)
-		case arg == "-mindepth", arg == "-maxdepth", arg == "-type" && i+1 < len(c.args) && c.args[i+1] == "f":
+		case arg == "-mindepth", arg == "-maxdepth", arg == "-type" && takes("f"):
 			i++
-		case arg == "-delete", arg == "-exec" && i+1 < len(c.args) && c.args[i+1] == "rm":
+		case arg == "-delete", arg == "-exec" && takes("rm"):
 			return folders
 		case arg != "-depth" && arg != "-xdev":
 			return nil
@@ -69,11 +70,9 @@ func expandBraces(word string) (words []string) {
 func diskWrite(c call, _ []call) string {
 	targets := slices.Clone(c.writes)
 	switch operands := c.operands(); {
-	case c.is("diskutil") && len(operands) > 0 && strs.HasPrefix(strings.ToLower(operands[0]), "erasedisk", "erasevolume", "zerodisk", "randomdisk", "secureerase", "partitiondisk", "reformat"):
+	case c.is("diskutil") && len(operands) > 0 && isErasingVerb(operands[0]):
 		return "erase a disk"
-	case strs.HasPrefix(c.program, "mkfs", "newfs"), c.is("mke2fs", "mkswap", "blkdiscard", "shred", "tee"),
-		c.is("wipefs") && c.has("a", "--all"), c.is("sgdisk") && c.has("zZ", "--zap", "--zap-all"),
-		c.is("parted") && slices.Contains(operands, "mklabel"), c.is("cryptsetup") && slices.Contains(operands, "luksFormat"):
+	case c.overwritesOperands():
 		targets = append(targets, operands...)
 	case c.is("cp") && len(operands) > 1:
 		targets = append(targets, operands[len(operands)-1])
@@ -85,17 +84,46 @@ func diskWrite(c call, _ []call) string {
 		}
 	}
 	for _, target := range targets {
-		disk := c.resolve(target)
-		if name, ok := strings.CutPrefix(disk, "/dev/"); ok && strs.HasPrefix(name, "sd", "hd", "vd", "xvd", "nvme", "mmcblk", "md", "dm-", "mapper/", "disk", "rdisk") {
+		if disk := c.resolve(target); isDisk(disk) {
 			return "overwrite the disk " + disk
 		}
 	}
 	return ""
 }
 
+func isErasingVerb(verb string) bool {
+	return strs.HasPrefix(strings.ToLower(verb),
+		"erasedisk", "erasevolume", "zerodisk", "randomdisk", "secureerase", "partitiondisk", "reformat")
+}
+
+func (c call) overwritesOperands() bool {
+	switch c.program {
+	case "mke2fs", "mkswap", "blkdiscard", "shred", "tee":
+		return true
+	case "wipefs":
+		return c.has("a", "--all")
+	case "sgdisk":
+		return c.has("zZ", "--zap", "--zap-all")
+	case "parted":
+		return slices.Contains(c.args, "mklabel")
+	case "cryptsetup":
+		return slices.Contains(c.args, "luksFormat")
+	}
+	return strs.HasPrefix(c.program, "mkfs", "newfs")
+}
+
+func isDisk(file string) bool {
+	name, ok := strings.CutPrefix(file, "/dev/")
+	return ok && strs.HasPrefix(name,
+		"sd", "hd", "vd", "xvd", "nvme", "mmcblk", "md", "dm-", "mapper/", "disk", "rdisk")
+}
+
 func databaseDrop(c call, earlier []call) string {
 	const harm = "drop a database"
-	clients := []string{"dropdb", "mysqladmin", "mariadb-admin", "psql", "mysql", "mariadb", "sqlcmd", "clickhouse-client", "cockroach", "mongo", "mongosh"}
+	clients := []string{
+		"dropdb", "mysqladmin", "mariadb-admin", "psql", "mysql", "mariadb", "sqlcmd", "clickhouse-client",
+		"cockroach", "mongo", "mongosh",
+	}
 	if c.is("docker", "docker-compose", "podman", "kubectl") && slices.Contains(c.args, "exec") {
 		for _, arg := range c.args {
 			if slices.Contains(clients, arg) {
@@ -122,7 +150,9 @@ func databaseDrop(c call, earlier []call) string {
 			statement = value
 		}
 		statement = strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimPrefix(statement, "-e"), "-c")), " ")
-		if strings.HasPrefix(statement, "drop database") || c.is("mysql", "mariadb") && strings.HasPrefix(statement, "drop schema") || strings.Contains(statement, ".dropdatabase(") {
+		// In MySQL a schema is a database.
+		dropsSchema := c.is("mysql", "mariadb") && strings.HasPrefix(statement, "drop schema")
+		if strings.HasPrefix(statement, "drop database") || dropsSchema || strings.Contains(statement, ".dropdatabase(") {
 			return harm
 		}
 	}

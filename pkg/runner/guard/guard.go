@@ -1,6 +1,6 @@
 // Package guard refuses a short, fixed list of plainly catastrophic commands.
-// It is a seat belt against slips: it reads the command's text, runs nothing,
-// and is no barrier to someone who wants to get past it.
+// It catches slips. It reads the command's text and runs nothing, so it is no
+// barrier to someone who wants to get past it.
 package guard
 
 import (

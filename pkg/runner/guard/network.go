@@ -9,18 +9,30 @@ import (
 )
 
 func reverseShell(c call, earlier []call) string {
-	text := strings.ToLower(strings.Join(c.args, " "))
-	isSocket := func(target string) bool { return strs.HasPrefix(target, "/dev/tcp/", "/dev/udp/") }
-	switch {
-	case c.isShell() && c.shellScript() == "" && slices.ContainsFunc(slices.Concat(c.reads, c.writes), isSocket),
-		c.is("nc", "ncat", "netcat") && c.has("ec", "--exec", "--sh-exec") && slices.ContainsFunc(c.args, namesShell),
-		c.is("socat") && strs.Contains(text, "exec:", "system:") && strs.Contains(text, "tcp", "udp", "ssl") && slices.ContainsFunc(c.args, namesShell),
-		c.isSocketTool() && slices.ContainsFunc(earlier, call.obeysInput),
-		c.obeysInput() && slices.ContainsFunc(earlier, call.isSocketTool),
-		strs.HasPrefix(c.program, "python", "perl", "ruby", "php") && strings.Contains(text, "sock") && strs.Contains(text, "pty.spawn(", "sh -i", `sh","-i`, "sh','-i"):
+	shellIntoSocket := c.isSocketTool() && slices.ContainsFunc(earlier, call.obeysInput)
+	socketIntoShell := c.obeysInput() && slices.ContainsFunc(earlier, call.isSocketTool)
+	if shellIntoSocket || socketIntoShell || c.servesShell() {
 		return "open a reverse shell"
 	}
 	return ""
+}
+
+// servesShell reports a call that by itself joins a shell to a socket.
+func (c call) servesShell() bool {
+	text := strings.ToLower(strings.Join(c.args, " "))
+	switch {
+	case c.isShell():
+		isSocket := func(target string) bool { return strs.HasPrefix(target, "/dev/tcp/", "/dev/udp/") }
+		return c.shellScript() == "" && slices.ContainsFunc(slices.Concat(c.reads, c.writes), isSocket)
+	case c.is("nc", "ncat", "netcat"):
+		return c.has("ec", "--exec", "--sh-exec") && slices.ContainsFunc(c.args, namesShell)
+	case c.is("socat"):
+		runsShell := strs.Contains(text, "exec:", "system:") && slices.ContainsFunc(c.args, namesShell)
+		return runsShell && strs.Contains(text, "tcp", "udp", "ssl")
+	case strs.HasPrefix(c.program, "python", "perl", "ruby", "php"):
+		return strings.Contains(text, "sock") && strs.Contains(text, "pty.spawn(", "sh -i", `sh","-i`, "sh','-i")
+	}
+	return false
 }
 
 func namesShell(arg string) bool {
@@ -38,8 +50,9 @@ func credentialUpload(c call, earlier []call) string {
 	case c.is("curl", "wget"):
 		sent = append(c.uploads(), printedFiles(c.embedded)...)
 	case c.is("scp", "rsync"):
-		if operands := c.withoutKey().operands(); len(operands) > 1 && strings.Contains(operands[len(operands)-1], ":") {
-			sent = operands[:len(operands)-1]
+		operands := c.withoutKey().operands()
+		if last := len(operands) - 1; last > 0 && strings.Contains(operands[last], ":") {
+			sent = operands[:last]
 		}
 	case c.isSocketTool(), c.is("ssh"):
 		sent = []string{"-"}
@@ -72,7 +85,9 @@ func (c call) uploads() (files []string) {
 		if slices.Contains([]string{"-T", "--upload-file", "--post-file", "--body-file"}, option) {
 			files = append(files, value)
 		}
-		if before, file, ok := strings.Cut(arg, "@"); ok && (before == "" || before == "-d" || strings.HasSuffix(before, "=")) {
+		before, file, hasAt := strings.Cut(arg, "@")
+		startsValue := before == "" || before == "-d" || strings.HasSuffix(before, "=")
+		if hasAt && startsValue {
 			files = append(files, file)
 		}
 	}
