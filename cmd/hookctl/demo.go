@@ -12,9 +12,10 @@ import (
 	"hookctl/fixtures"
 	"hookctl/internal/sample"
 	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/claude/memoryhook"
+	"hookctl/pkg/agent/claude/prompthook"
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/memory"
 )
 
 func demoVerb() *cli.Command {
@@ -66,7 +67,7 @@ func demoFilter(w io.Writer, stage sample.Stage) error {
 }
 
 func demoMemory(w io.Writer, stage sample.Stage) error {
-	if _, err := demoCall(stage, memory.PreCompact, "PreCompact"); err != nil {
+	if _, err := demoCall(stage, memoryhook.PreCompact, "PreCompact"); err != nil {
 		return err
 	}
 	file, err := os.ReadFile(stage.MemoryFile())
@@ -74,7 +75,7 @@ func demoMemory(w io.Writer, stage sample.Stage) error {
 		return err
 	}
 	demoSection(w, "The memory file that precompact writes before a compaction", string(file))
-	pointer, err := demoCall(stage, memory.UserPrompt, "UserPromptSubmit")
+	pointer, err := demoCall(stage, prompthook.UserPrompt, "UserPromptSubmit")
 	if err != nil {
 		return err
 	}

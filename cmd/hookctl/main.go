@@ -34,6 +34,7 @@ func verbs() []*cli.Command {
 
 		memoryVerb(),
 		rememberVerb(),
+		forgetVerb(),
 	}
 }
 

@@ -3,11 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/pkg/agent/claude/session"
 	"hookctl/pkg/config"
 	"hookctl/pkg/memory"
 )
@@ -15,61 +16,86 @@ import (
 // sessionVariable names the conversation in the agent's shell.
 const sessionVariable = "CLAUDE_CODE_SESSION_ID"
 
+const maxNoteSize = 2000
+
 func rememberVerb() *cli.Command {
 	return &cli.Command{
 		Name:      "remember",
-		Usage:     "add a preference to a conversation's memory",
+		Usage:     "keep a note for a conversation, or for the repository",
 		ArgsUsage: "NOTE...",
-		Description: "The agent runs this from its shell, in any folder. The note is in the brief after every compaction.\n" +
-			"The permission rule Bash(hookctl remember *) lets it do so without asking.\n\n" +
-			"Example:\n  hookctl remember \"Use pnpm, never npm\"",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "session", Usage: "the conversation's `ID`, or its start, from outside it", EnvVars: []string{sessionVariable}},
-		},
+		Description: "The agent runs this from its shell, in any folder, and gets the note after every compaction.\n" +
+			"With --project, every new conversation in the repository gets it too.\n" +
+			"The permission rule Bash(hookctl remember *) lets the agent do so without asking.\n\n" +
+			"Example:\n  hookctl remember --project \"Use pnpm, never npm\"",
+		Flags:  []cli.Flag{sessionFlag(), switchFlag("project", "keep it for the repository, in all its worktrees")},
 		Action: withPaths(remember),
 	}
 }
 
+func sessionFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name:    "session",
+		Usage:   "the conversation's `ID`, or its start, from outside it",
+		EnvVars: []string{sessionVariable},
+	}
+}
+
 func remember(c *cli.Context, paths config.Paths) error {
-	note, session := strings.Join(c.Args().Slice(), " "), c.String("session")
-	if strings.TrimSpace(note) == "" {
+	note := memory.CleanNote(strings.Join(c.Args().Slice(), " "))
+	switch {
+	case note == "":
 		return usageErrorf(c, "there is nothing to remember: give the note as an argument")
-	}
-	if session == "" {
+	case len(note) > maxNoteSize:
+		return fmt.Errorf("the note has %d bytes, and the limit is %d: keep it short", len(note), maxNoteSize)
+	case c.String("session") == "" && !c.Bool("project"):
 		return withHint(errors.New("not in a conversation: "+sessionVariable+" is not set"),
-			"Name one with --session ID. `hookctl memory list` shows those of this project.")
+			"Name one with --session ID, or keep the note for the whole repository with --project.")
 	}
-	folder, err := memoryFolder(paths, session)
+	project, conversation, err := notesTarget(c, paths)
 	if err != nil {
 		return err
 	}
-	if full, err := folder.FullID(paths, session); err != nil {
-		return err
-	} else if full != session {
-		session, folder = full, memory.Find(paths, folder.Project, full)
+	if !project.On() {
+		off := errors.Join(errors.New("the memory is off for "+project.Dir), project.BadConfig)
+		return withHint(off, "See [memory] in "+paths.File()+".")
 	}
-	settings, badConfig := paths.Load()
-	if !settings.Memory.On(folder.Project) {
-		return withHint(errors.Join(errors.New("the memory is off for "+folder.Project), badConfig), "See [memory] in "+paths.File()+".")
+	// A repeated note moves to the end, as the newest.
+	adding := func(line string) func([]string) ([]string, error) {
+		return func(notes []string) ([]string, error) {
+			return append(slices.DeleteFunc(notes, func(old string) bool { return old == line }), line), nil
+		}
 	}
-	file, err := folder.File(session)
+	var where string
+	if conversation == nil {
+		notes := project.Notes()
+		where, err = "for every conversation in "+notes.Repository, notes.Update(adding(note))
+	} else {
+		where, err = "in "+conversation.File.Path(), conversation.Annotate(adding("- "+note))
+	}
 	if err != nil {
-		return err
-	}
-	if note, err = file.Remember(note); err != nil {
 		return fmt.Errorf("nothing was saved: %w", err)
 	}
-	fmt.Fprintf(c.App.Writer, "Remembered in %s:\n- %s\n", file.Path(), note)
+	fmt.Fprintf(c.App.Writer, "Remembered %s:\n- %s\n", where, note)
 	if !paths.Enabled() {
-		fmt.Fprintln(c.App.Writer, "The hooks are off, so the agent will not be shown it. `hookctl enable` turns them on.")
+		fmt.Fprintln(c.App.Writer, "The hooks are off, so the agent will not see it. `hookctl enable` turns them on.")
 	}
 	return nil
 }
 
-func memoryFolder(paths config.Paths, session string) (memory.Folder, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return memory.Folder{}, err
+// notesTarget finds the project and the conversation that the flags name. With --project there is no conversation.
+func notesTarget(c *cli.Context, paths config.Paths) (session.Project, *session.Session, error) {
+	id := c.String("session")
+	project := session.Locate(paths, id)
+	if id == "" {
+		return project, nil, nil
 	}
-	return memory.Find(paths, dir, session), nil
+	full, err := project.FullID(id)
+	if full != id {
+		project = session.Locate(paths, full)
+	}
+	if err != nil || c.Bool("project") {
+		return project, nil, err
+	}
+	conversation, err := project.Session(full, "")
+	return project, conversation, err
 }

@@ -2,8 +2,8 @@
 package main
 
 import (
+	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/memory"
 )
 
-func main() { hook.Main("precompact", memory.PreCompact) }
+func main() { hook.Main("precompact", memoryhook.PreCompact) }

@@ -1,9 +1,9 @@
-// Sessionstart briefs the agent from its memory right after a compaction.
+// Sessionstart gives the agent the brief after a compaction, and the notes of the repository in a new conversation.
 package main
 
 import (
+	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/memory"
 )
 
-func main() { hook.Main("sessionstart", memory.SessionStart) }
+func main() { hook.Main("sessionstart", memoryhook.SessionStart) }

@@ -2,8 +2,8 @@
 package main
 
 import (
+	"hookctl/pkg/agent/claude/prompthook"
 	"hookctl/pkg/hook"
-	"hookctl/pkg/memory"
 )
 
-func main() { hook.Main("userprompt", memory.UserPrompt) }
+func main() { hook.Main("userprompt", prompthook.UserPrompt) }

@@ -106,7 +106,7 @@ func (w *world) results() string {
 	return filepath.Join(strings.TrimSuffix(w.transcript, ".jsonl"), "tool-results")
 }
 
-func (w *world) memories() string { return filepath.Join(w.project, ".claude", "compact-memory") }
+func (w *world) memories() string { return filepath.Join(filepath.Dir(w.transcript), "compact-memory") }
 
 func (w *world) memory() string { return filepath.Join(w.memories(), session+".md") }
 

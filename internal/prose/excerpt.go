@@ -75,7 +75,9 @@ func tail(text string, size int) string {
 func CutBullet(line string) (item string, ok bool) {
 	marker, rest, _ := strings.Cut(line, " ")
 	number := strings.TrimRight(marker, ".)")
-	if marker == "-" || marker == "*" || marker == "•" || number != marker && number != "" && strings.Trim(number, "0123456789") == "" {
+	isSign := marker == "-" || marker == "*" || marker == "•"
+	isNumber := number != marker && number != "" && strings.Trim(number, "0123456789") == ""
+	if isSign || isNumber {
 		return strings.TrimPrefix(strings.TrimSpace(rest), "[ ] "), true
 	}
 	return line, false

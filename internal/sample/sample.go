@@ -49,7 +49,7 @@ func (s Stage) Close() { _ = os.RemoveAll(s.Paths.Home) }
 
 // MemoryFile is where precompact writes.
 func (s Stage) MemoryFile() string {
-	return filepath.Join(s.Project, ".claude", "compact-memory", Session+".md")
+	return filepath.Join(filepath.Dir(s.Transcript), "compact-memory", Session+".md")
 }
 
 // Sample is what an agent needs to spell an event about the stage.

@@ -24,6 +24,8 @@ type Paths struct {
 	Temp   string // the system's folder for temporary files
 	Work   string // the working folder; empty if it has been deleted
 	Claude Claude
+	// Inherited is for naming a command to the agent.
+	Inherited Inherited
 }
 
 // Claude is what the environment says about Claude Code. All but Dir are empty outside a conversation.
@@ -31,6 +33,7 @@ type Claude struct {
 	Dir         string // its own folder, which holds settings and transcripts
 	Project     string // the folder in which the conversation was started; only hooks are told
 	Session     string // the conversation's id
+	PID         string // the client's process id; only hooks are told
 	ShellPrefix string // the program through which it runs shell commands
 }
 
@@ -55,6 +58,8 @@ func Locate() (Paths, error) {
 	}
 	paths.Claude.Project = os.Getenv("CLAUDE_PROJECT_DIR")
 	paths.Claude.Session = os.Getenv("CLAUDE_CODE_SESSION_ID")
+	paths.Claude.PID = os.Getenv("CLAUDE_PID")
+	paths.Inherited = Inherited{os.Getenv("PATH"), os.Args[0], paths.Config, paths.State}
 	paths.Claude.ShellPrefix = os.Getenv("CLAUDE_CODE_SHELL_PREFIX")
 	return paths, err
 }

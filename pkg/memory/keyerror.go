@@ -6,47 +6,47 @@ import (
 	"unicode"
 
 	"hookctl/internal/prose"
-	"hookctl/internal/strs"
+	"hookctl/pkg/filter/page"
 )
 
-// keyError picks the lines of a failed command's output that most likely say why.
+// keyError picks the lines of a failed command's output that most likely say why. Compilers and test
+// runners say it first, and a traceback says it last. Where no line names a failure, the last one stands.
 func keyError(output string) string {
 	const lineSize = 160
 	output, _, _ = strings.Cut(output, "\n‹system-reminder>")
-	lines := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) })
-	best, bestScore := len(lines)-1, 0
+	hasNoWords := func(line string) bool { return !strings.ContainsFunc(line, unicode.IsLetter) }
+	lines := slices.DeleteFunc(strings.Split(output, "\n"), hasNoWords)
+	if len(lines) == 0 {
+		return ""
+	}
+	var failing []int
 	for i, line := range lines {
-		if score := troubleScore(strings.ToLower(strings.TrimSpace(line))); score > bestScore {
-			best, bestScore = i, score
+		// A bare "FAIL" adds nothing to the exit code.
+		if page.Classify(line) == page.Failure && len(strings.Fields(line)) > 1 {
+			failing = append(failing, i)
 		}
 	}
-	chosen := lines[max(0, best):min(len(lines), best+2)]
-	// A verbose test run gives the place and the message before the verdict.
-	if best > 0 && isLocated(lines[best-1]) && !slices.ContainsFunc(chosen, isLocated) {
-		chosen = lines[best-1 : best+1]
+	chosen := []int{len(lines) - 1}
+	if len(failing) > 0 {
+		chosen = []int{failing[0], failing[len(failing)-1]}
+		// A test's place and message stand next to its verdict.
+		for _, near := range []int{failing[0] - 1, failing[0] + 1} {
+			if near >= 0 && near < len(lines) && startsWithPlace(lines[near]) {
+				chosen = append(chosen, near)
+			}
+		}
 	}
+	slices.Sort(chosen)
 	var key []string
-	for _, line := range chosen {
-		key = append(key, prose.Start(prose.Line(line), lineSize))
+	for _, i := range slices.Compact(chosen) {
+		key = append(key, prose.Start(prose.Line(lines[i]), lineSize))
 	}
 	return strings.Join(key, " ⏎ ")
 }
 
-func isLocated(line string) bool {
+// startsWithPlace matches "cart.go:12: message".
+func startsWithPlace(line string) bool {
 	place, _, found := strings.Cut(strings.TrimSpace(line), ": ")
-	return found && !strings.Contains(place, " ") && strings.Contains(place, ".") && strings.Contains(place, ":")
-}
-
-func troubleScore(line string) int {
-	switch {
-	case strs.HasPrefix(line, "ok ", "--- pass", "=== ", "pass", "✓", "warning", "raise ", "traceback"):
-		return 0
-	case strs.HasPrefix(line, "--- fail", "panic:", "fatal", "error", "e ", "failed ", "● ") || strs.Contains(line, "error:", "exception:", ": error"):
-		return 3
-	case isLocated(line):
-		return 2
-	case strs.Contains(line, "error", "fail", "not found", "no such", "denied", "cannot", "undefined", "timed out"):
-		return 1
-	}
-	return 0
+	isFileAndLine := strings.Contains(place, ".") && strings.Contains(place, ":")
+	return found && isFileAndLine && !strings.Contains(place, " ")
 }

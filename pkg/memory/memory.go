@@ -1,103 +1,87 @@
-// Package memory carries a conversation through compactions: as a Markdown file
-// in the project, a brief right after each compaction, and a pointer beside each
-// prompt. All three are worded as a record, since an agent that is handed a
-// finished request as an order carries it out again.
+// Package memory makes the digest of a conversation fit to show. Package render
+// words it as a file and as a brief, and package store keeps the file and the notes.
 package memory
 
 import (
 	"strings"
-	"unicode"
 
-	"hookctl/internal/prose"
 	"hookctl/internal/strs"
-	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/conversation"
 	"hookctl/pkg/memory/redact"
-	"hookctl/pkg/memory/standing"
 )
 
-// Memory is a conversation made fit to show: free of secrets and control codes.
+// Memory is a conversation free of secrets, control codes and the client's markup.
 type Memory struct {
-	transcript.Conversation
+	conversation.Digest
+	// Failures are the commands whose latest run failed, oldest first.
+	Failures []Failure
 	// Source is the path of the transcript.
 	Source string
+
 	// Instructions are those that the user gave to /compact.
 	Instructions string
-	// Preferences is the body of that section, as it stands in the file.
-	Preferences string
-	rules       []standing.Rule
+	// Notes belong to the conversation and ProjectNotes to its repository. Both are as they were stored.
+	Notes, ProjectNotes []string
 }
 
-// Build reads the memory of a transcript.
-func Build(path string) (*Memory, error) {
-	conversation, err := transcript.ReadFile(path)
-	if err != nil {
-		return nil, err
+// New takes over a digest. It redacts before anything is shortened, since a cut could hide what marks a secret.
+func New(digest *conversation.Digest, source string) *Memory {
+	m := &Memory{Digest: *digest, Source: source, Failures: stillFailing(digest.Runs)}
+	m.Runs = nil
+	m.cleanTalk()
+	m.cleanWork()
+	return m
+}
+
+func (m *Memory) cleanTalk() {
+	for i, u := range m.Said {
+		// An answer may be a bare password, which only the question shows.
+		question := m.RepliesTo(i)
+		if u.Manner == conversation.Answer {
+			question = u.About
+		}
+		m.Said[i].Text, m.Said[i].About = defused(redact.Reply(question, printable(u.Text))), CleanLine(u.About)
 	}
-	m := &Memory{Conversation: *conversation, Source: path}
-	m.scrub()
-	m.rules = standing.Rules(m.Said)
-	return m, nil
+	for i, ending := range m.Endings {
+		m.Endings[i].Words = Clean(ending.Words)
+	}
+	for i, question := range m.Questions {
+		m.Questions[i] = CleanLine(question)
+	}
 }
 
-// scrub comes before anything is shortened, since a cut could hide what marks a secret.
-func (m *Memory) scrub() {
-	for _, utterances := range [][]transcript.Utterance{m.Said, m.Request} {
-		for i, u := range utterances {
-			utterances[i].Text, utterances[i].About = redact.Reply(u.Question(), printable(u.Text)), cleanLine(u.About)
+func (m *Memory) cleanWork() {
+	cleanLines := func(texts ...*string) {
+		for _, text := range texts {
+			*text = CleanLine(*text)
 		}
 	}
-	for i, task := range m.Tasks {
-		m.Tasks[i].ID, m.Tasks[i].Subject, m.Tasks[i].Details = cleanLine(task.ID), cleanLine(task.Subject), cleanLine(task.Details)
+	for i := range m.Tasks {
+		cleanLines(&m.Tasks[i].ID, &m.Tasks[i].Subject, &m.Tasks[i].Details)
 	}
 	for i, action := range m.Actions {
-		m.Actions[i].Tool, m.Actions[i].Target = cleanLine(action.Tool), m.relative(cleanLine(action.Target))
+		m.Actions[i].Tool, m.Actions[i].Target = CleanLine(action.Tool), CleanLine(m.relative(action.Target))
 	}
 	for i, file := range m.Files {
-		m.Files[i] = m.relative(cleanLine(file))
+		m.Files[i] = CleanLine(m.relative(file))
 	}
 	for i, failure := range m.Failures {
-		m.Failures[i].Command, m.Failures[i].Output = cleanLine(failure.Command), keyError(defused(clean(failure.Output)))
+		m.Failures[i].Command, m.Failures[i].Output = CleanLine(failure.Command), keyError(Clean(failure.Output))
 	}
-	for i, job := range m.Jobs {
-		m.Jobs[i].ID, m.Jobs[i].Description = cleanLine(job.ID), cleanLine(job.Description)
+	for i := range m.Jobs {
+		cleanLines(&m.Jobs[i].ID, &m.Jobs[i].Description)
 	}
-	m.Reply, m.Plan.Text, m.Plan.File = defused(clean(m.Reply)), defused(clean(m.Plan.Text)), cleanLine(m.Plan.File)
+	for i := range m.Commits {
+		cleanLines(&m.Commits[i].Subject)
+	}
+	cleanLines(&m.Plan.File, &m.Branch)
+	m.Plan.Text = Clean(m.Plan.Text)
 }
 
+// relative spells a path from the folder in which the conversation started.
 func (m *Memory) relative(path string) string {
 	if rest, ok := strings.CutPrefix(path, m.Folder); ok && m.Folder != "" && strs.HasPrefix(rest, "/", `\`) {
 		return rest[1:]
 	}
 	return path
-}
-
-func clean(text string) string { return redact.Text(printable(text)) }
-
-// printable leaves "\n" as the only line break, so that quoting each line quotes all of it.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r >= ' ' && r <= '~' || r == '\n' || r == '\t':
-			return r
-		case strings.ContainsRune("\r\v\f\u0085\u2028\u2029", r):
-			return '\n'
-		case unicode.IsControl(r):
-			return -1
-		}
-		return r
-	}, strs.StripEscapes(strings.ReplaceAll(text, "\r\n", "\n")))
-}
-
-// cleanLine is for the words of the agent and its tools.
-func cleanLine(text string) string { return prose.Line(defused(clean(text))) }
-
-// defused keeps text that is not the client's from passing for its markup.
-func defused(text string) string {
-	if !strings.Contains(text, "<") {
-		return text
-	}
-	for _, tag := range [...]string{"system-reminder", "task-notification", "local-command-", "ide_"} {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "<"+tag, "‹"+tag), "</"+tag, "‹/"+tag)
-	}
-	return text
 }

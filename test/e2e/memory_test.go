@@ -21,7 +21,9 @@ func TestARuleAndATaskOutliveThreeCompactionsInOneTurn(t *testing.T) {
 		variable string
 		step     rig.Step
 	}{
-		"TaskCreate": {"CLAUDE_CODE_ENABLE_TASKS=1", rig.Step{Tool: "TaskCreate", Input: rig.Fields{"subject": "Migrate the carts", "description": "All of them"}}},
+		"TaskCreate": {"CLAUDE_CODE_ENABLE_TASKS=1", rig.Step{Tool: "TaskCreate", Input: rig.Fields{
+			"subject": "Migrate the carts", "description": "All of them",
+		}}},
 		"TodoWrite": {"CLAUDE_CODE_ENABLE_TASKS=0", rig.Step{Tool: "TodoWrite", Input: rig.Fields{
 			"todos": []rig.Fields{{"content": "Migrate the carts", "status": "pending", "activeForm": "Migrating"}},
 		}}},
@@ -42,7 +44,7 @@ func TestARuleAndATaskOutliveThreeCompactionsInOneTurn(t *testing.T) {
 				rig.Contains(t, brief, "Never touch vendor/.", "Open tasks", "Migrate the carts", "compact-memory")
 				rig.Lacks(t, requests[afterCompaction].Text(), "\n1\n")
 			}
-			files, _ := filepath.Glob(filepath.Join(c.Project, ".claude", "compact-memory", "*.trace.jsonl"))
+			files, _ := filepath.Glob(filepath.Join(c.Home, ".claude/projects/*/compact-memory/*.trace.jsonl"))
 			if len(files) != 1 || strings.Count(c.Read(files[0]), "SessionStart") != 3 {
 				t.Errorf("expected one trace of three compactions: %q", files)
 			}
@@ -82,6 +84,7 @@ func TestAForkKeepsWhatItsParentsSaidBeforeTheirCompactions(t *testing.T) {
 
 	requests := c.Model.Requests()
 	text := requests[len(requests)-1].Text()
-	rig.Contains(t, text[strings.LastIndex(text, "from before the compaction"):], "- Never touch vendor/.", "- Always round to even.", "- Use pnpm", "> Now look")
-	rig.Contains(t, c.Hookctl("memory", "show"), ".jsonl, prompt:\n> Mend the totals.")
+	rig.Contains(t, text[strings.LastIndex(text, "from before the compaction"):],
+		"> Mend the totals. Never touch vendor/.", "> Always round to even.", "- Use pnpm", "> Now look")
+	rig.Contains(t, c.Hookctl("memory", "show"), ".jsonl:\n> Mend the totals.")
 }

@@ -44,6 +44,7 @@ func TestAFullDiskLeavesTheMemory(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	c.Hookctl("remember", "--session", "s1", "first")
 	before := c.Read(c.file())
+	c.Write(c.transcript(), fixtures.DemoTranscript+new(rig.Transcript).Prompt("One more thing.").String())
 	if result := onFullDisk(c.Sandbox, "1", c.event("PreCompact", rig.Fields{}), "precompact"); result != (rig.Result{}) {
 		t.Errorf("precompact: %+v", result)
 	}

@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 
 	"hookctl/fixtures"
 	"hookctl/internal/rig"
+	"hookctl/pkg/agent/claude/transcript"
 )
 
 // conversation is a session of the demo transcript, in a sandbox with the hooks on.
@@ -31,17 +33,38 @@ func converse(s *rig.Sandbox, id string) conversation {
 }
 
 func (c conversation) transcript() string {
-	return filepath.Join(c.Home, ".claude", "projects", "p", filepath.Base(c.id)+".jsonl")
+	return transcript.PathIn(transcript.Folder(filepath.Join(c.Home, ".claude"), c.Project), filepath.Base(c.id))
 }
 
-func (c conversation) folder() string { return filepath.Join(c.Project, ".claude", "compact-memory") }
+func (c conversation) folder() string {
+	return filepath.Join(filepath.Dir(c.transcript()), "compact-memory")
+}
 
 func (c conversation) file() string { return filepath.Join(c.folder(), c.id+".md") }
 
 func (c conversation) event(name string, fields rig.Fields) string {
-	event, err := json.Marshal(fields.With("hook_event_name", name).With("session_id", c.id).With("cwd", c.Project).With("transcript_path", c.transcript()))
+	fields.With("hook_event_name", name).With("session_id", c.id).With("cwd", c.Project)
+	event, err := json.Marshal(fields.With("transcript_path", c.transcript()))
 	rig.Must(c.T, err)
 	return string(event)
+}
+
+// inProject is the folder of [memory] location = "project".
+func (c conversation) inProject() string {
+	return filepath.Join(c.Project, ".claude", "compact-memory")
+}
+
+const locationProject = "[memory]\nlocation = 'project'\n"
+
+// contextOf is the text that a hook's reply adds to the conversation.
+func contextOf(t testing.TB, reply string) string {
+	var parsed struct {
+		HookSpecificOutput struct{ AdditionalContext string }
+	}
+	if reply != "" {
+		rig.Must(t, json.Unmarshal([]byte(reply), &parsed))
+	}
+	return parsed.HookSpecificOutput.AdditionalContext
 }
 
 func (c conversation) compact() {
@@ -57,47 +80,50 @@ func (c conversation) pointer(prompt string) string {
 	return c.Hook("userprompt", c.event("UserPromptSubmit", rig.Fields{"prompt": prompt}))
 }
 
-func TestNothingIsCreatedBeforeTheFirstCompaction(t *testing.T) {
+func TestTheMemoryIsWrittenAtACompactionAndNotInTheProject(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	silent(c.Sandbox, "sessionstart", c.event("SessionStart", rig.Fields{"source": "startup"}))
-	if reply, tree := c.pointer("hello"), listTree(t, c.Project); reply != "" || len(tree) != 1 {
+	if reply, tree := c.pointer("hello"), listTree(t, filepath.Dir(c.transcript())); reply != "" || len(tree) != 2 {
 		t.Errorf("%q, %q", reply, tree)
 	}
 
 	silent(c.Sandbox, "precompact", c.event("PreCompact", rig.Fields{"custom_instructions": "keep the tax work"}))
-	rig.Contains(t, c.brief(), "Now fix the tax rounding", "Migrate the saved carts", "Never touch vendor/", "keep the tax work", c.file())
-	rig.Contains(t, c.pointer("hello"), c.file(), "hookctl remember")
+	rig.Contains(t, c.brief(), "Now fix the tax rounding", "Migrate the saved carts", "Never touch vendor/",
+		"keep the tax work", c.file())
+	rig.Contains(t, c.pointer("hello"), c.file(), "`hookctl remember")
 	rig.Lacks(t, c.pointer("hello")+c.pointer("<task-notification>done"), `\n`, "}{")
-	rig.Contains(t, c.Read(filepath.Join(c.folder(), "s1.trace.jsonl")), "PreCompact", "SessionStart", "UserPromptSubmit")
-	if ignore := c.Read(filepath.Join(c.folder(), ".gitignore")); ignore != "*\n" {
-		t.Errorf(".gitignore is %q", ignore)
+	trace := c.Read(filepath.Join(c.folder(), "s1.trace.jsonl"))
+	rig.Contains(t, trace, "PreCompact", "SessionStart", "UserPromptSubmit")
+	checkPrivate(t, c.folder())
+	if tree := listTree(t, c.Project); len(tree) != 1 {
+		t.Errorf("the project holds %q", tree)
 	}
-	checkPrivate(t, c.Project)
+}
+
+func TestInTheProjectGitIgnoresTheMemoryWhateverRulesItFinds(t *testing.T) {
+	for _, rules := range []string{"", "*.log", "*\n!*.md\n", "# *\n", "symlink"} {
+		c := converse(enabled(t), "s1")
+		c.Write(c.ConfigFile(), locationProject)
+		c.Run("", "git", "init")
+		c.Write(filepath.Join(c.Project, ".gitignore"), "!.claude/**\n")
+		ignore := filepath.Join(c.inProject(), ".gitignore")
+		if c.Write(ignore, rules); rules == "symlink" {
+			c.Write(filepath.Join(c.Root, "all"), "*\n")
+			rig.Must(t, errors.Join(os.Remove(ignore), os.Symlink(filepath.Join(c.Root, "all"), ignore)))
+		}
+		c.compact()
+		rig.Contains(t, c.pointer("hello"), filepath.Join(c.inProject(), "s1.md"))
+		status := c.Run("", "git", "status", "--porcelain", "--untracked-files=all").Stdout
+		if status != "?? .gitignore\n" || rules != "symlink" && !strings.HasPrefix(c.Read(ignore), rules) {
+			t.Errorf("with %q, git sees %q, and the rules are %q", rules, status, c.Read(ignore))
+		}
+	}
 }
 
 func TestSessionstartBuildsTheFileIfPrecompactDidNotRun(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	rig.Contains(t, c.brief(), "Now fix the tax rounding")
 	rig.Contains(t, c.Read(c.file()), "Checkout totals")
-}
-
-func TestPreferencesAreCarriedByteForByte(t *testing.T) {
-	const own = "## Preferences\n-  tabs \t\r\n\n### Mine\n```\n## Open tasks\n```\n\n"
-	for name, save := range map[string]func(string) string{
-		"as it is": func(text string) string { return text },
-		"BOM":      func(text string) string { return "\ufeff" + text },
-		"renamed":  func(text string) string { return strings.Replace(text, "## Preferences", "## My notes", 1) },
-		"CRLF":     func(text string) string { return strings.ReplaceAll(text, "conversation\n", "conversation\r\n") },
-	} {
-		c := converse(enabled(t), "s1")
-		c.compact()
-		c.Write(c.file(), save(strings.Replace(c.Read(c.file()), "## Preferences\n\n", own, 1)))
-		c.compact()
-		c.compact()
-		if got := c.Read(c.file()); !strings.Contains(got, own+"## History") {
-			t.Errorf("%s:\n%s", name, got)
-		}
-	}
 }
 
 func TestRememberWorksFromAnyFolderBeforeTheFirstCompaction(t *testing.T) {
@@ -122,9 +148,11 @@ func TestRememberCompletesTheStartOfAnID(t *testing.T) {
 func TestSmartCompactsPreferencesAreCarriedOver(t *testing.T) {
 	for _, name := range []string{"s1.md", "2026-01-02T03-04-05Z_s1.md"} {
 		c := converse(enabled(t), "s1")
-		c.Write(filepath.Join(c.folder(), name), "# Session Memory\n\n## Active Task\n> old\n\n## Preferences\n_(none yet)_\n- Use pnpm\n")
+		const theirs = "# Session Memory\n\n## Active Task\n> old\n\n## Preferences\n_(none yet)_\n- Use pnpm\n"
+		c.Write(filepath.Join(c.inProject(), name), theirs)
 		c.compact()
-		rig.Contains(t, c.Read(c.file()), "## Preferences\n- Use pnpm\n")
+		rig.Contains(t, c.Read(c.file()), "## Preferences\n- Use pnpm\n\n")
+		rig.Contains(t, c.Read(filepath.Join(c.inProject(), name)), theirs)
 	}
 }
 
@@ -132,22 +160,28 @@ func TestConversationsAndSubagentsDoNotMix(t *testing.T) {
 	s := enabled(t)
 	main, other := converse(s, "s1"), converse(s, "s2")
 	s.Write(other.transcript(), new(rig.Transcript).Prompt("OTHER").String())
-	s.Write(strings.TrimSuffix(main.transcript(), ".jsonl")+"/subagents/agent-a1.jsonl", new(rig.Transcript).Add(rig.Turn("user", "SURVEY").With("isSidechain", true)).String())
+	assignment := new(rig.Transcript).Add(rig.Turn("user", "SURVEY").With("isSidechain", true))
+	s.Write(transcript.OfSubagent(main.transcript(), "a1"), assignment.String())
+	s.Hookctl("remember", "--session", "s1", "MAIN")
 	main.compact()
 	before := s.Read(main.file())
 	other.compact()
 	silent(s, "precompact", main.event("PreCompact", rig.Fields{"agent_id": "a1"}))
 	brief := s.Hook("sessionstart", main.event("SessionStart", rig.Fields{"source": "compact", "agent_id": "a1"}))
-	rig.Contains(t, brief, "assignment", "SURVEY")
-	rig.Lacks(t, brief+other.brief(), "vendor", "tax")
+	rig.Contains(t, brief, "The main agent:", "SURVEY")
+	rig.Lacks(t, brief+other.brief(), "vendor", "tax", "MAIN")
 	if s.Read(main.file()) != before {
 		t.Error("the main memory changed")
 	}
 }
 
 func TestNothingIsWrittenOrReadElsewhere(t *testing.T) {
-	for _, link := range []string{".claude", ".claude/compact-memory", ".claude/compact-memory/s1.md", ".claude/compact-memory/s1.trace.jsonl"} {
+	const folder = ".claude/compact-memory"
+	for _, link := range []string{
+		".claude", folder, folder + "/s1.md", folder + "/s1.trace.jsonl", folder + "/s1.data.json",
+	} {
 		c := converse(enabled(t), "s1")
+		c.Write(c.ConfigFile(), locationProject)
 		outside, target := filepath.Join(c.Root, "outside"), ""
 		c.Write(filepath.Join(outside, "s1.md"), "## Preferences\nOUTSIDE\n")
 		if strings.Contains(link, "s1") {
@@ -159,7 +193,8 @@ func TestNothingIsWrittenOrReadElsewhere(t *testing.T) {
 		converse(c.Sandbox, "../../../outside/odd").compact()
 		c.Run("", rig.Bin("hookctl"), "remember", "--session", "s1", "note")
 		rig.Lacks(t, c.brief()+c.pointer("hello"), "OUTSIDE")
-		if tree := listTree(t, outside); len(tree) != 2 || c.Read(filepath.Join(outside, "s1.md")) != "## Preferences\nOUTSIDE\n" {
+		tree := listTree(t, outside)
+		if len(tree) != 2 || c.Read(filepath.Join(outside, "s1.md")) != "## Preferences\nOUTSIDE\n" {
 			t.Errorf("%s: %q", link, tree)
 		}
 	}
@@ -208,10 +243,10 @@ func TestPruningSparesPreferencesAndOthersFiles(t *testing.T) {
 
 func TestTheMemoryCanBeSwitchedOff(t *testing.T) {
 	c := converse(enabled(t), "s1")
-	for _, text := range []string{"[memory]\nenabled = false", "[memory]\ndisabled_projects = ['" + c.Project + "']"} {
-		c.Write(c.ConfigFile(), text)
+	for _, text := range []string{"enabled = false", "disabled_projects = ['" + c.Project + "']"} {
+		c.Write(c.ConfigFile(), "[memory]\n"+text)
 		c.compact()
-		if brief, tree := c.brief(), listTree(t, c.Project); brief != "" || len(tree) != 1 {
+		if brief, tree := c.brief(), listTree(t, filepath.Dir(c.transcript())); brief != "" || len(tree) != 2 {
 			t.Errorf("%s: %q, %q", text, brief, tree)
 		}
 	}

@@ -13,11 +13,11 @@ import (
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/sample"
+	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/hook/errlog"
 	"hookctl/pkg/install"
-	"hookctl/pkg/memory"
 )
 
 // Run is one hook's answer to a sample event.
@@ -44,7 +44,7 @@ func probe(r Registration) Run {
 
 func (run *Run) perform(r Registration, stage sample.Stage) error {
 	if r.Program == "userprompt" { // It has nothing to say before a compaction.
-		if _, err := stage.Call(memory.PreCompact, "PreCompact"); err != nil {
+		if _, err := stage.Call(memoryhook.PreCompact, "PreCompact"); err != nil {
 			return err
 		}
 	}

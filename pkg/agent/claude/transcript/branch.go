@@ -75,6 +75,19 @@ func (t *tree) add(line int, rec *record, role role) {
 	t.nodes = append(t.nodes, n)
 }
 
+// addRepeat gives a repeated record no node of its own. What follows it follows the compaction, but a
+// prompt that takes the place of a repeated one competes with the original, as if nothing had been repeated.
+func (t *tree) addRepeat(rec *record) {
+	standsFor := t.last
+	if original := t.find(rec.CopyOf); original != none && t.nodes[original].role == request {
+		standsFor = original
+		if point := t.nodes[original].point; point != none {
+			t.index[maphash.String(t.seed, rec.Parent)] = point
+		}
+	}
+	t.index[maphash.String(t.seed, rec.UUID)] = standsFor
+}
+
 // liveLines returns a test for the lines that matter, to be asked in order.
 func (t *tree) liveLines() (live func(line int) bool, rewound bool) {
 	winners := map[int32]int32{}
@@ -100,6 +113,7 @@ func (t *tree) liveLines() (live func(line int) bool, rewound bool) {
 		for next < len(t.nodes) && int(t.nodes[next].line) < line {
 			next++
 		}
-		return next < len(t.nodes) && int(t.nodes[next].line) == line && !dead[next] && t.nodes[next].role != noise
+		known := next < len(t.nodes) && int(t.nodes[next].line) == line
+		return known && !dead[next] && t.nodes[next].role != noise
 	}, rewound
 }

@@ -3,55 +3,69 @@ package transcript
 import (
 	"path/filepath"
 	"strings"
+	"time"
+
+	"hookctl/pkg/conversation"
 )
 
 const maxAncestors = 4
 
-// Ancestor is the part of an earlier transcript that a fork goes on from.
-type Ancestor struct {
-	Path  string
-	lines int
+// lineage is what the start of a transcript tells of the conversation that it goes on from. There are two cases.
+// A fork opens with its parent's last compaction, whose summary names the parent's file. A plan that was
+// approved with "clear context" opens a new transcript, and names the old one.
+type lineage struct {
+	parentName string
+	// boundary is the id of the compaction with which a fork opens.
+	boundary   string
+	summarised bool
+	// handedOver is when the plan was. The old conversation may have been resumed later.
+	handedOver time.Time
 }
 
-// Session is the id of its conversation.
-func (a Ancestor) Session() string { return SessionOf(a.Path) }
-
-// Place turns a line of the conversation into one of a file. The ancestor is nil for its own.
-func (c *Conversation) Place(line int) (*Ancestor, int) {
-	for i, ancestor := range c.Ancestors {
-		if line <= ancestor.lines {
-			return &c.Ancestors[i], line
-		}
-		line -= ancestor.lines
+func (l *lineage) readSummary(summary string) {
+	if l.boundary != "" && !l.summarised {
+		l.parentName = namedTranscript(summary)
 	}
-	return nil, line
+	l.summarised = true
 }
 
-// fork is a transcript that opens with a compaction. The client copies only
-// what follows its parent's last one, whose summary names the parent's file.
-type fork struct {
-	boundary, parentName string
-	summarised           bool
+func (l *lineage) readHandover(text string, at time.Time) {
+	if l.boundary == "" {
+		l.parentName, l.handedOver = namedTranscript(text), at
+	}
 }
 
-func (f *fork) learnParent(summary string) {
+// namedTranscript is the file name, with no folder, that the client's words for "see the transcript" give.
+func namedTranscript(text string) string {
 	const pointer = "read the full transcript at: "
-	if at := strings.LastIndex(summary, pointer); at >= 0 && f.boundary != "" && !f.summarised {
-		path, _, _ := strings.Cut(summary[at+len(pointer):], "\n")
-		f.parentName = strings.Clone(filepath.Base(strings.TrimSpace(path)))
+	at := strings.LastIndex(text, pointer)
+	if at < 0 {
+		return ""
 	}
-	f.summarised = true
+	path, _, _ := strings.Cut(text[at+len(pointer):], "\n")
+	return strings.Clone(strings.TrimSpace(path[strings.LastIndexAny(path, `/\`)+1:]))
 }
 
-// parent must lie beside the fork and hold the same compaction, since a model wrote the summary.
-func (f *fork) parent(forkPath string) (parent Ancestor, found bool) {
-	if !strings.HasSuffix(f.parentName, extension) || f.parentName == filepath.Base(forkPath) {
+// parent must lie beside the transcript. That of a fork must also hold the same
+// compaction, since a model wrote the summary that names it.
+func (l *lineage) parent(path string) (parent conversation.Ancestor, found bool) {
+	if !strings.HasSuffix(l.parentName, extension) || l.parentName == filepath.Base(path) {
 		return parent, false
 	}
-	parent.Path = filepath.Join(filepath.Dir(forkPath), f.parentName)
+	parent.Path = filepath.Join(filepath.Dir(path), l.parentName)
 	err := eachRecordIn(parent.Path, everyLine, func(line int, rec *record) bool {
-		parent.lines, found = line-1, rec.UUID == f.boundary
+		if found = l.endsParent(rec); !found {
+			parent.Lines = line
+		}
 		return !found
 	})
-	return parent, found && err == nil
+	return parent, err == nil && (found || l.boundary == "")
+}
+
+// endsParent reports the first record of the parent that is not part of this conversation's past.
+func (l *lineage) endsParent(rec *record) bool {
+	if l.boundary != "" {
+		return rec.UUID == l.boundary
+	}
+	return rec.Type == "user" && !l.handedOver.IsZero() && rec.writtenAt().After(l.handedOver)
 }

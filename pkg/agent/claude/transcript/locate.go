@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -26,7 +27,7 @@ func Find(claudeDir, sessionID string) string {
 		return ""
 	}
 	for _, folder := range AllFolders(claudeDir) {
-		if path := filepath.Join(folder, sessionID+extension); private.Exists(path) {
+		if path := PathIn(folder, sessionID); private.Exists(path) {
 			return path
 		}
 	}
@@ -41,7 +42,7 @@ func Expect(claudeDir, sessionID, dir string) string {
 	}
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if folder := Folder(claudeDir, dir); private.Exists(folder) {
-			return filepath.Join(folder, sessionID+extension)
+			return PathIn(folder, sessionID)
 		}
 	}
 	return ""
@@ -132,6 +133,27 @@ func In(folder string) (paths []string) {
 	}
 	return paths
 }
+
+// File is a transcript as it was found.
+type File struct {
+	Path    string
+	Size    int64
+	Changed time.Time
+}
+
+// ChangedSince is In for the transcripts that were written to after a time, newest first.
+func ChangedSince(folder string, since time.Time) (files []File) {
+	for _, path := range In(folder) {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since) {
+			files = append(files, File{path, info.Size(), info.ModTime()})
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return b.Changed.Compare(a.Changed) })
+	return files
+}
+
+// PathIn is the path of a conversation's transcript in a folder.
+func PathIn(folder, sessionID string) string { return filepath.Join(folder, sessionID+extension) }
 
 // StartFolder is where the conversation of a transcript started, or "".
 func StartFolder(path string) (folder string) {

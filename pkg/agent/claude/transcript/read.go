@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/conversation"
 )
 
-// ReadFile reads the transcript at a path, after those that it was forked from.
-func ReadFile(path string) (*Conversation, error) {
+// ReadFile reads the transcript at a path, after those that it goes on from.
+func ReadFile(path string) (*conversation.Digest, error) {
 	r, err := readLive(nil, path)
 	if err != nil {
 		return nil, err
@@ -20,11 +21,12 @@ func ReadFile(path string) (*Conversation, error) {
 // withAncestors reads the conversation again behind each parent that is still there.
 func (r *reader) withAncestors(path string) *reader {
 	for len(r.Ancestors) < maxAncestors {
-		parent, forked := r.fork.parent(path)
-		if !forked {
+		parent, found := r.origin.parent(path)
+		isParent := func(known conversation.Ancestor) bool { return known.Path == parent.Path }
+		if !found || slices.ContainsFunc(r.Ancestors, isParent) {
 			break
 		}
-		whole, err := readLive(append([]Ancestor{parent}, r.Ancestors...), path)
+		whole, err := readLive(slices.Concat([]conversation.Ancestor{parent}, r.Ancestors), path)
 		if err != nil {
 			break
 		}
@@ -35,15 +37,19 @@ func (r *reader) withAncestors(path string) *reader {
 
 // readLive follows a conversation to its end. A rewind shows only after the branch
 // that it abandons, so the rare file with one is read again without that branch.
-func readLive(ancestors []Ancestor, path string) (*reader, error) {
-	tree, r := newTree(), newReader()
+func readLive(ancestors []conversation.Ancestor, path string) (*reader, error) {
+	tree, repeats, r := newTree(), newRepeats(), newReader()
 	err := eachRecordOf(ancestors, path, everyLine, func(line int, rec *record) bool {
-		if !tree.has(rec) {
+		switch {
+		case tree.has(rec):
+		case repeats.has(rec):
+			tree.addRepeat(rec)
+		default:
 			tree.add(line, rec, r.read(line, rec))
 		}
-		return len(tree.nodes) <= maxRecords
+		return len(tree.index) <= maxRecords
 	})
-	if len(tree.nodes) > maxRecords {
+	if len(tree.index) > maxRecords {
 		err = fmt.Errorf("the transcript is past the limit of %d records", maxRecords)
 	}
 	if err != nil {
@@ -58,16 +64,18 @@ func readLive(ancestors []Ancestor, path string) (*reader, error) {
 }
 
 // eachRecordOf is eachRecord over the ancestors' lines and then the file's.
-func eachRecordOf(ancestors []Ancestor, path string, wanted func(line int) bool, yield func(line int, rec *record) bool) error {
+func eachRecordOf(
+	ancestors []conversation.Ancestor, path string, wanted func(line int) bool, yield func(line int, rec *record) bool,
+) error {
 	before := 0
-	for _, part := range append(slices.Clone(ancestors), Ancestor{Path: path, lines: math.MaxInt32}) {
+	for _, part := range append(slices.Clone(ancestors), conversation.Ancestor{Path: path, Lines: math.MaxInt32}) {
 		err := eachRecordIn(part.Path,
-			func(line int) bool { return line <= part.lines && wanted(before+line) },
+			func(line int) bool { return line <= part.Lines && wanted(before+line) },
 			func(line int, rec *record) bool { return yield(before+line, rec) })
 		if err != nil {
 			return err
 		}
-		before += part.lines
+		before += part.Lines
 	}
 	return nil
 }

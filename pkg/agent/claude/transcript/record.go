@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"strings"
+	"time"
 
 	json "github.com/goccy/go-json"
 )
@@ -15,20 +16,25 @@ import (
 // record is one line, without the results of tools. Those are most of the bytes
 // and seldom matter, so they are decoded on demand.
 type record struct {
-	Type          string `json:"type"`
-	Subtype       string `json:"subtype"`
-	UUID          string `json:"uuid"`
-	Parent        string `json:"parentUuid"`
-	LogicalParent string `json:"logicalParentUuid"`
-	Cwd           string `json:"cwd"`
-	Sidechain     bool   `json:"isSidechain"`
-	Meta          bool   `json:"isMeta"`
-	Summary       bool   `json:"isCompactSummary"`
-	APIError      bool   `json:"isApiErrorMessage"`
-	Source        string `json:"promptSource"`
-	Origin        origin `json:"origin"`
-	Denial        string `json:"toolDenialKind"`
-	Permission    struct {
+	Type           string `json:"type"`
+	Subtype        string `json:"subtype"`
+	UUID           string `json:"uuid"`
+	Parent         string `json:"parentUuid"`
+	LogicalParent  string `json:"logicalParentUuid"`
+	Cwd            string `json:"cwd"`
+	Sidechain      bool   `json:"isSidechain"`
+	Meta           bool   `json:"isMeta"`
+	Summary        bool   `json:"isCompactSummary"`
+	APIError       bool   `json:"isApiErrorMessage"`
+	Source         string `json:"promptSource"`
+	Origin         origin `json:"origin"`
+	Denial         string `json:"toolDenialKind"`
+	Branch         string `json:"gitBranch"`
+	PermissionMode string `json:"permissionMode"`
+	// CopyOf is the id of the record that a compaction has kept as this one.
+	CopyOf     string `json:"copyOf"`
+	RowSource  string `json:"rowSource"`
+	Permission struct {
 		Decision string `json:"decision"`
 	} `json:"permissionDecision"`
 	// A progress record has these two.
@@ -55,6 +61,21 @@ type record struct {
 	number  int
 	line    []byte
 	results *results
+}
+
+// syntheticModel is the model of an agent's message that the client or a mod wrote.
+const syntheticModel = "<synthetic>"
+
+func (rec *record) isMessage() bool { return rec.Type == "user" || rec.Type == "assistant" }
+
+// writtenAt is zero for a record that does not say. Few callers ask, so it is decoded on demand.
+func (rec *record) writtenAt() time.Time {
+	var stamped struct {
+		Time string `json:"timestamp"`
+	}
+	decode(rec.line, &stamped)
+	at, _ := time.Parse(time.RFC3339, stamped.Time)
+	return at
 }
 
 // results are the bulky parts of a record.
@@ -91,7 +112,7 @@ func (rec *record) parse() bool {
 	if !decode(rec.line, rec) {
 		return false
 	}
-	if len(rec.Message.Content) == 0 && (rec.Type == "user" || rec.Type == "assistant") {
+	if len(rec.Message.Content) == 0 && rec.isMessage() {
 		var plain struct {
 			Message struct {
 				Content string `json:"content"`
@@ -146,6 +167,12 @@ type toolInput struct {
 	JobID       string     `json:"task_id"`
 	ShellID     string     `json:"shell_id"`
 	BashID      string     `json:"bash_id"`
+	Questions   []struct {
+		Text    string `json:"question"`
+		Options []struct {
+			Label string `json:"label"`
+		} `json:"options"`
+	} `json:"questions"`
 }
 
 // outcome is the client's own account of a tool's result.

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"hookctl/internal/prose"
+	"hookctl/pkg/conversation"
 )
 
 const (
 	maxUtterance = 48 << 10
 	maxQuestion  = 2000
-	maxAdditions = 20
 	// maxSaid bounds all that is kept of the user's words, counting for each
 	// utterance its text and this overhead.
 	maxSaid      = 4 << 20
@@ -18,35 +18,33 @@ const (
 )
 
 // ask takes a prompt.
-func (r *reader) ask(u Utterance) {
-	r.unsay(u.Text)
-	if u.Kind == Prompt && leansOn(u.Text, r.Reply) && r.Progress == Answered {
-		u.About = prose.End(r.Reply, maxQuestion)
-	}
-	if u.Text == "" || onlyResumes(u.Text) && r.Progress != Answered && len(r.Request) > 0 {
+func (r *reader) ask(u conversation.Utterance) {
+	r.withdrawQueued(u.Text)
+	r.endTurn()
+	resumes := r.RequestLine > 0 && r.Progress != conversation.Answered && onlyResumes(u.Text)
+	if u.Text == "" || resumes {
 		r.add(u)
 		return
 	}
-	r.begin(r.say(u))
+	r.say(u)
+	r.begin(r.line)
 }
 
-// begin makes an utterance the current request.
-func (r *reader) begin(u Utterance) {
+// begin makes the utterance on a line the current request.
+func (r *reader) begin(line int) {
 	r.abandonCalls()
-	r.Request, r.Progress, r.Reply, r.Actions = []Utterance{u}, Working, "", nil
-	r.command, r.woken = Utterance{}, false
+	r.RequestLine, r.Progress, r.Actions, r.Questions = line, conversation.Working, nil, nil
+	r.commandLine, r.turn = 0, turnState{}
 }
 
 // add takes words that add to the current request.
-func (r *reader) add(u Utterance) {
+func (r *reader) add(u conversation.Utterance) {
 	if u.Text == "" && u.Images == 0 {
 		return
 	}
-	if len(r.Request) > maxAdditions {
-		r.Request = slices.Delete(r.Request, 1, 2)
-	}
-	r.Request = append(r.Request, r.say(u))
-	r.Progress, r.woken = Working, false
+	r.endAnsweredTurn()
+	r.say(u)
+	r.Progress, r.Questions, r.turn.woken = conversation.Working, nil, false
 }
 
 // localCommand takes a command that the client runs by itself, such as /model.
@@ -54,76 +52,85 @@ func (r *reader) localCommand(command string) {
 	if command == "" {
 		return
 	}
-	u := Utterance{Kind: Command, Text: command}
+	r.endAnsweredTurn()
 	// Some clients record /compact both as typed and as a command.
-	if last := len(r.Said) - 1; last < 0 || r.Said[last].Text != command {
-		u = r.say(u)
+	if last := len(r.Said) - 1; last < 0 || r.Said[last].Text != command || r.Said[last].Line < r.lastEndingLine() {
+		r.say(conversation.Utterance{Manner: conversation.LocalCommand, Text: command})
 	}
 	switch commandName(command) {
 	case "/exit", "/quit":
 		r.Jobs = nil
 	case "/clear":
-		r.Request, r.Reply, r.Actions = nil, "", nil
+		r.RequestLine, r.Actions = r.line, nil
 	case "/compact":
 	default:
-		if r.Progress != Working || len(r.Request) == 0 {
-			r.command = u
+		if r.Progress != conversation.Working || r.turn.line == 0 {
+			r.commandLine = r.Said[len(r.Said)-1].Line
 		}
 	}
 }
 
-// handedOver takes the prompt that the client makes of an approved plan.
-func (r *reader) handedOver(u Utterance) {
+func (r *reader) lastEndingLine() int {
+	if len(r.Endings) == 0 {
+		return 0
+	}
+	return r.Endings[len(r.Endings)-1].Line
+}
+
+// takeUpCommand makes the last slash command the request, now that the agent has acted on it.
+func (r *reader) takeUpCommand() {
+	if last := len(r.Said) - 1; last >= 0 && r.Said[last].Line == r.commandLine {
+		r.Said[last].Manner = conversation.Command
+		r.begin(r.commandLine)
+	}
+}
+
+// handedOver takes the prompt that the client makes of an approved plan when it clears the context.
+func (r *reader) handedOver(u conversation.Utterance, rec *record) {
 	text, feedback, _ := strings.Cut(u.Text, "\n\nUser feedback on this plan: ")
-	text, _, _ = strings.Cut(text, "\n\nIf you need specific details from before exiting plan mode")
-	plan := strings.TrimLeft(strings.TrimPrefix(text, handover), ":\n ")
-	if !strings.HasPrefix(text, handover+":\n") {
+	text, trailer, _ := strings.Cut(text, "\n\nIf you need specific details from before exiting plan mode")
+	plan, byClient := strings.CutPrefix(text, handover+":\n")
+	if !byClient {
 		r.ask(u) // The user's own sentence.
 		return
 	}
-	r.Plan = Plan{Text: plan, Verdict: Approved, Line: r.line}
-	r.ask(Utterance{Kind: Handover, Text: text})
-	r.add(Utterance{Kind: Comment, Text: feedback, About: "the plan"})
+	if r.RequestLine == 0 {
+		r.origin.readHandover(trailer, rec.writtenAt())
+	}
+	r.Plan = conversation.Plan{Text: strings.TrimSpace(plan), Verdict: conversation.Approved, Line: r.line}
+	r.PlanMode, r.InViewFrom = false, r.line
+	r.ask(conversation.Utterance{Manner: conversation.Handover, Text: text})
+	r.add(conversation.Utterance{Manner: conversation.Comment, Text: feedback, About: "the plan"})
 }
 
-func (r *reader) say(u Utterance) Utterance {
-	u.Text, u.Line = strings.Clone(prose.Ends(u.Text, maxUtterance)), r.line
-	if r.Subagent && u.Kind <= MidTurn {
-		u.Kind = Assignment
+func (r *reader) say(u conversation.Utterance) {
+	u.Text, u.Line = strings.Clone(prose.Abridge(u.Text, maxUtterance)), r.line
+	if r.Subagent && u.Manner <= conversation.MidTurn {
+		u.Manner = conversation.Assignment
 	}
 	r.Said = append(r.Said, u)
-	if r.saidSize += u.size(); r.saidSize > maxSaid {
+	if r.saidSize += sizeOf(u); r.saidSize > maxSaid {
 		r.makeRoom()
 	}
-	return u
 }
 
-func (u Utterance) size() int { return len(u.Text) + len(u.About) + saidOverhead }
+func sizeOf(u conversation.Utterance) int { return len(u.Text) + len(u.About) + saidOverhead }
 
-// unsay takes back a message from the queue, now that its own record has come.
-func (r *reader) unsay(text string) {
-	const lookBack = 20
-	same := func(u Utterance) bool { return u.unconfirmed && u.Text == prose.Ends(text, maxUtterance) }
-	from := max(0, len(r.Said)-lookBack)
-	r.Said = r.Said[:from+len(slices.DeleteFunc(r.Said[from:], same))]
-	r.Request = slices.DeleteFunc(r.Request, same)
-}
-
-// makeRoom halves what is kept: it shortens all but the newest utterances, and
-// then drops from the middle. What is left is still many times what is shown.
+// makeRoom halves what is kept: it shortens all but the newest utterances, and then
+// drops the oldest, bar the first few. What is left is still many times what is shown.
 func (r *reader) makeRoom() {
 	const spared, shortest = 10, 512
-	old := r.Said[:len(r.Said)-spared]
-	limit := max(shortest, maxSaid/4/len(old))
+	old := r.Said[:max(0, len(r.Said)-spared)]
+	limit := max(shortest, maxSaid/4/(len(old)+1))
 	r.saidSize = 0
 	for i := range old {
-		old[i].Text, old[i].About = prose.Ends(old[i].Text, limit), prose.End(old[i].About, shortest/2)
-		r.saidSize += old[i].size()
+		old[i].Text, old[i].About = prose.Abridge(old[i].Text, limit), prose.Start(old[i].About, shortest)
+		r.saidSize += sizeOf(old[i])
 	}
-	from := len(old) / 4
+	from := min(spared, len(old))
 	to := from
 	for ; r.saidSize > maxSaid/2 && to < len(old); to++ {
-		r.saidSize -= old[to].size()
+		r.saidSize -= sizeOf(old[to])
 	}
 	r.Said, r.Unlisted = slices.Delete(r.Said, from, to), r.Unlisted+to-from
 }

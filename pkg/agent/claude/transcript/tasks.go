@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"hookctl/pkg/conversation"
 )
 
 const maxTasks = 1000
-
-// Task is an open item of the agent's list.
-type Task struct {
-	// ID is empty for an item of TodoWrite.
-	ID, Subject, Details string
-	Started              bool
-}
 
 // listItem is a todo, which has content, or a task, which has the rest.
 type listItem struct {
@@ -46,7 +41,8 @@ func (l *taskList) create(id id, in *toolInput, line int) {
 	if i := l.find(id); i >= 0 { // The client began a new list.
 		l.tasks = slices.Delete(l.tasks, i, i+1)
 	}
-	l.tasks, l.line = appendLast(l.tasks, listItem{ID: id, Subject: in.Subject, Description: in.Description}, maxTasks), line
+	task := listItem{ID: id, Subject: in.Subject, Description: in.Description}
+	l.tasks, l.line = appendLast(l.tasks, task, maxTasks), line
 }
 
 func (l *taskList) update(in *toolInput, line int) {
@@ -64,7 +60,8 @@ func (l *taskList) refresh(snapshot []listItem) {
 func (l *taskList) merge(change listItem) {
 	if i := l.find(change.ID); i >= 0 {
 		t := &l.tasks[i]
-		t.Subject, t.Description, t.Status = cmp.Or(change.Subject, t.Subject), cmp.Or(change.Description, t.Description), cmp.Or(change.Status, t.Status)
+		t.Subject, t.Description = cmp.Or(change.Subject, t.Subject), cmp.Or(change.Description, t.Description)
+		t.Status = cmp.Or(change.Status, t.Status)
 	} else if change.Subject != "" {
 		l.tasks = appendLast(l.tasks, change, maxTasks)
 	}
@@ -74,9 +71,10 @@ func (l *taskList) find(id id) int {
 	return slices.IndexFunc(l.tasks, func(task listItem) bool { return id != "" && task.ID == id })
 }
 
-func (l *taskList) open() (open []Task) {
+func (l *taskList) open() (open []conversation.Task) {
 	for _, item := range slices.Concat(l.todos, l.tasks) {
-		task := Task{ID: string(item.ID), Subject: item.Subject, Details: item.Description, Started: item.Status == "in_progress"}
+		task := conversation.Task{ID: string(item.ID), Subject: item.Subject, Details: item.Description}
+		task.Started = item.Status == "in_progress"
 		if item.Content != "" {
 			task.ID, task.Subject = "", item.Content
 		}

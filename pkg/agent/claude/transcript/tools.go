@@ -9,14 +9,14 @@ import (
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/prose"
+	"hookctl/pkg/conversation"
 )
 
 const (
-	maxActions  = 12
-	maxFiles    = 40
-	maxFailures = 6
-	maxCalls    = 1000
-	maxTarget   = 4000
+	maxActions = 12
+	maxFiles   = 40
+	maxCalls   = 1000
+	maxTarget  = 4000
 )
 
 func (r *reader) called(call block) {
@@ -31,21 +31,35 @@ func (r *reader) called(call block) {
 	case "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TodoWrite", "ToolSearch":
 		return // Bookkeeping, not work.
 	case "ExitPlanMode", "exit_plan_mode":
-		r.Plan = Plan{Text: in.Plan, File: in.PlanFile, Line: r.line}
+		r.Plan = conversation.Plan{Text: in.Plan, File: in.PlanFile, Line: r.line}
 	case "Agent", "Task":
-		r.startJob(Job{ID: call.ID, Description: in.Description, Subagent: true, awaited: true})
+		r.startJob(conversation.Job{ID: call.ID, Description: in.Description, Subagent: true})
+	case "AskUserQuestion":
+		r.Questions = in.questions()
 	}
-	r.Actions = appendLast(r.Actions, Action{Tool: call.Name, Target: call.target(), id: call.ID}, maxActions)
+	action := conversation.Action{CallID: call.ID, Tool: call.Name, Target: call.target()}
+	r.Actions = appendLast(r.Actions, action, maxActions)
 }
 
 func (call block) target() string {
 	in := call.Input
-	return prose.Start(cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Description), maxTarget)
+	target := cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Description)
+	return prose.Start(target, maxTarget)
 }
 
-// abandonCalls forgets the calls that a turn ended without.
-func (r *reader) abandonCalls() {
-	r.Jobs = slices.DeleteFunc(r.Jobs, func(job Job) bool { return job.awaited })
+// questions spells each question of a call with the options that it offers.
+func (in *toolInput) questions() (texts []string) {
+	for _, question := range in.Questions {
+		var labels []string
+		for _, option := range question.Options {
+			labels = append(labels, option.Label)
+		}
+		if len(labels) > 0 {
+			question.Text += " (" + strings.Join(labels, " / ") + ")"
+		}
+		texts = append(texts, prose.Start(question.Text, maxQuestion))
+	}
+	return texts
 }
 
 // results takes a record of tool results. Text beside them is what the user
@@ -60,8 +74,10 @@ func (r *reader) results(rec *record, blocks []block) {
 			r.result(rec, call, result)
 		}
 	}
-	if len(blocks) > 1 && call.Name != "" && call.Name != "ToolSearch" && !rec.Meta {
-		r.add(Utterance{Kind: Comment, Text: Typed(joinText(blocks)), About: call.label()})
+	// The text beside a ToolSearch result is the client's own.
+	mayBeJudged := call.Name != "" && call.Name != "ToolSearch"
+	if len(blocks) > 1 && mayBeJudged && !rec.Meta {
+		r.add(conversation.Utterance{Manner: conversation.Comment, Text: Typed(joinText(blocks)), About: call.label()})
 	}
 }
 
@@ -84,16 +100,12 @@ func (r *reader) result(rec *record, call, result block) {
 	}
 	switch in := call.Input; call.Name {
 	case "Bash", "PowerShell":
-		if job := backgroundID(rec); job != "" {
-			r.startJob(Job{ID: job, Description: call.target()})
-		} else {
-			r.ranAgain(in.Command)
-		}
+		r.ranCommand(rec, call, result)
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		r.changed(cmp.Or(in.File, in.Notebook))
 	case "Agent", "Task":
 		if o := outcomeOf(rec); o.Async {
-			r.startJob(Job{ID: o.AgentID, Description: in.Description, Subagent: true})
+			r.startJob(conversation.Job{ID: o.AgentID, Description: in.Description, Subagent: true})
 		}
 	case "TaskStop", "KillShell", "KillBash":
 		r.endJob(in.job())
@@ -111,9 +123,12 @@ func (r *reader) result(rec *record, call, result block) {
 		o := outcomeOf(rec)
 		r.Plan.Text, r.Plan.File = cmp.Or(o.Plan, r.Plan.Text), cmp.Or(o.File, r.Plan.File)
 		if strings.HasPrefix(rec.textOf(result), "User has approved") {
-			r.Plan.Verdict = Approved
+			r.Plan.Verdict, r.PlanMode = conversation.Approved, false
 		}
+	case "EnterPlanMode":
+		r.PlanMode = true
 	case "AskUserQuestion":
+		r.Questions = nil
 		r.answered(rec.bulk().Outcome)
 	}
 }
@@ -121,26 +136,24 @@ func (r *reader) result(rec *record, call, result block) {
 func (r *reader) failed(rec *record, call, result block) {
 	text := rec.textOf(result)
 	refused := wasRefused(rec, call, text)
-	if i := slices.IndexFunc(r.Actions, func(a Action) bool { return a.id == result.CallID }); i >= 0 {
+	isThis := func(action conversation.Action) bool { return action.CallID == result.CallID }
+	if i := slices.IndexFunc(r.Actions, isThis); i >= 0 {
 		r.Actions[i].Failed, r.Actions[i].Refused = !refused, refused
 	}
 	if refused {
-		r.add(Utterance{Kind: Correction, Text: correction(text), About: call.label()})
+		r.add(conversation.Utterance{Manner: conversation.Correction, Text: correction(text), About: call.label()})
 	}
 	switch call.Name {
 	case "ExitPlanMode", "exit_plan_mode":
 		if refused {
-			r.Plan.Verdict = Refused
+			r.Plan.Verdict = conversation.Refused
 		}
 	case "TaskStop", "KillShell", "KillBash", "TaskOutput", "BashOutput":
 		if !refused {
 			r.endJob(call.Input.job()) // The client knows no such job.
 		}
 	case "Bash", "PowerShell":
-		if run, ok := finishedCall(call.Input.Command, rec, result); ok {
-			r.ranAgain(run.Command)
-			r.Failures = appendLast(r.Failures, Failure{BashCall: run, Line: r.line}, maxFailures)
-		}
+		r.ranCommand(rec, call, result)
 	}
 }
 
@@ -149,8 +162,8 @@ func (r *reader) changed(file string) {
 		return
 	}
 	r.Files = appendLast(slices.DeleteFunc(r.Files, func(old string) bool { return old == file }), file, maxFiles)
-	for i := range r.Failures {
-		r.Failures[i].EditedSince = true
+	for i := len(r.Runs) - 1; i >= 0 && !r.Runs[i].EditedSince; i-- {
+		r.Runs[i].EditedSince = true
 	}
 }
 
@@ -178,9 +191,10 @@ func (r *reader) answered(outcome json.RawMessage) {
 		}
 		delete(form.Answers, question)
 		answer := strings.Join(choices, ", ")
-		if notes := form.Annotations[question].Notes; notes != answer {
+		if notes := form.Annotations[question].Notes; !strings.Contains(answer, notes) {
 			answer = strings.TrimSpace(answer + "\n" + notes)
 		}
-		r.add(Utterance{Kind: Answer, Text: answer, About: prose.Start(question, maxQuestion)})
+		about := prose.Start(question, maxQuestion)
+		r.add(conversation.Utterance{Manner: conversation.Answer, Text: answer, About: about})
 	}
 }

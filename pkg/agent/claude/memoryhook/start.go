@@ -1,0 +1,54 @@
+package memoryhook
+
+import (
+	"errors"
+	"strings"
+
+	"hookctl/pkg/agent/claude/protocol"
+	"hookctl/pkg/agent/claude/session"
+	"hookctl/pkg/hook"
+	"hookctl/pkg/memory/render"
+)
+
+// SessionStart replies to a compaction with the brief. It tells a new conversation
+// the repository's notes, and where the record of the last conversation is.
+func SessionStart(call hook.Call) ([]byte, error) {
+	var event struct {
+		protocol.Event
+		Source string `json:"source"`
+	}
+	if err := call.Decode(&event); err != nil || !event.Is("SessionStart") {
+		return nil, err
+	}
+	s, err := Open(call, event.Event)
+	switch {
+	case s == nil:
+		return nil, err
+	case event.Source == "compact":
+		return AfterCompaction(s, false)
+	case s.IsSubagent():
+		return nil, nil
+	}
+	if s.Settings.PointsToLast() {
+		err = s.LogStart(event.Source)
+	}
+	// A conversation that is resumed or forked still holds what it was told at its start.
+	if event.Source != "startup" && event.Source != "clear" {
+		return nil, err
+	}
+	notes, badNotes := s.Notes().Read()
+	pointer, badPointer := pointToLast(s, event.Source == "clear")
+	reply, badReply := contextReply(strings.TrimSpace(render.ProjectNotes(notes) + "\n" + pointer))
+	return reply, errors.Join(err, badNotes, badPointer, badReply)
+}
+
+func pointToLast(s *session.Session, cleared bool) (string, error) {
+	if !s.Settings.PointsToLast() {
+		return "", nil
+	}
+	last, err := s.Previous(cleared)
+	if last == nil {
+		return "", err
+	}
+	return render.LastConversation(last.Outline, last.Age, last.File.Path()), nil
+}
