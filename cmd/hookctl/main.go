@@ -56,7 +56,7 @@ func newApp(verbs []*cli.Command) *cli.App {
 }
 
 func main() {
-	app := newApp(append(append(verbs(), slashVerb()), buildVerbs()...))
+	app := newApp(append(append(verbs(), slashVerb(), saveLeftoverVerb()), buildVerbs()...))
 	args := os.Args
 	if len(args) > 2 && args[1] == "help" && app.Command(args[2]) == nil {
 		args = []string{args[0], args[2]} // For our suggestion, where the library has none.

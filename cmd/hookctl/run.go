@@ -18,10 +18,11 @@ func runVerb() *cli.Command {
 		return &cli.UintFlag{Name: name, Usage: usage, DefaultText: "from the config"}
 	}
 	return &cli.Command{
-		Name:        "run",
-		Usage:       "run a command and print its filtered output, failures included",
-		ArgsUsage:   "[--] " + wrapsCommand,
-		Description: "Keeps the exit code, and works whether the hooks are on or off. Flags after the\ncommand's name are the command's.\n\nExample:\n  hookctl run --tail-error 200 go test -v ./...",
+		Name:      "run",
+		Usage:     "run a command and print its filtered output, failures included",
+		ArgsUsage: "[--] " + wrapsCommand,
+		Description: "Keeps the exit code, and works whether the hooks are on or off. Flags after the\n" +
+			"command's name are the command's.\n\nExample:\n  hookctl run --tail-error 200 go test -v ./...",
 		Flags: []cli.Flag{
 			lines("threshold", "cut to head and tail past `N` lines"),
 			lines("head", "keep the first `N` lines"),
@@ -48,12 +49,15 @@ func runCommand(c *cli.Context) error {
 	}
 	paths, _ := config.Locate() // With no home the command still runs, on the defaults.
 	if !c.Bool("no-guard") {
-		dir, _ := os.Getwd()
-		if err := guard.Check(args, guard.Place{Home: paths.Home, Dir: dir}); err != nil {
+		if err := guard.Check(args, guard.Place{Home: paths.Home, Dir: paths.Work}); err != nil {
 			return cli.Exit(withHint(err, "If you mean it, run it again with --no-guard."), runner.CannotRun)
 		}
 	}
-	exitCode, err := runner.Run(runner.Request{Args: args, Paths: paths, Flags: runOverrides(c), Raw: c.Bool("raw"), Quiet: c.Bool("quiet")})
+	self, _ := os.Executable() // Only a background job needs it, and the runner reports a failure then.
+	exitCode, err := runner.Run(runner.Request{
+		Args: args, Paths: paths, Flags: runOverrides(c), Raw: c.Bool("raw"), Quiet: c.Bool("quiet"),
+		Saver: []string{self, saveLeftoverName},
+	})
 	switch {
 	case err == nil:
 		return cli.Exit("", exitCode)
@@ -70,7 +74,9 @@ func runOverrides(c *cli.Context) config.Overrides {
 		}
 		return new(uint32(min(c.Uint(name), math.MaxInt32)))
 	}
-	flags := config.Overrides{Threshold: count("threshold"), Head: count("head"), Tail: count("tail"), TailError: count("tail-error")}
+	flags := config.Overrides{
+		Threshold: count("threshold"), Head: count("head"), Tail: count("tail"), TailError: count("tail-error"),
+	}
 	if c.IsSet("only-errors") {
 		flags.OnlyErrors = new(c.Bool("only-errors"))
 	}
@@ -78,4 +84,14 @@ func runOverrides(c *cli.Context) config.Overrides {
 		flags.Squelch = new(!c.Bool("no-squelch"))
 	}
 	return flags
+}
+
+const saveLeftoverName = "save-leftover"
+
+// saveLeftoverVerb is what `run` leaves behind to read the output of a background job. People never type it.
+func saveLeftoverVerb() *cli.Command {
+	return &cli.Command{Name: saveLeftoverName, Hidden: true, Action: func(*cli.Context) error {
+		runner.SaveLeftover(os.Stdout, os.Stdin)
+		return nil
+	}}
 }

@@ -35,7 +35,8 @@ type dialect interface {
 
 // NewGemini takes Gemini CLI from HOOKCTL_TEST_GEMINI.
 func NewGemini(t testing.TB) *Other {
-	o := &Other{argv: []string{Client(t, "HOOKCTL_TEST_GEMINI"), "--model", "gemini-2.5-pro", "-p", "go"}, Sandbox: New(t), dialect: gemini{}}
+	argv := []string{Client(t, "HOOKCTL_TEST_GEMINI"), "--model", "gemini-2.5-pro", "-p", "go"}
+	o := &Other{argv: argv, Sandbox: New(t), dialect: gemini{}}
 	o.Env = append(o.Env, "PATH="+NodeAlone(o.Sandbox))
 	o.Write(filepath.Join(o.Home, ".gemini", "trustedFolders.json"), fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, o.Project))
 	o.Write(filepath.Join(o.Home, ".gemini", "settings.json"), `{
@@ -57,7 +58,8 @@ func NodeAlone(s *Sandbox) string {
 
 // NewCopilot takes Copilot CLI from HOOKCTL_TEST_COPILOT.
 func NewCopilot(t testing.TB) *Other {
-	return &Other{argv: []string{Client(t, "HOOKCTL_TEST_COPILOT"), "--allow-tool", "shell", "-p", "go"}, Sandbox: New(t), dialect: copilot{}}
+	argv := []string{Client(t, "HOOKCTL_TEST_COPILOT"), "--allow-tool", "shell", "-p", "go"}
+	return &Other{argv: argv, Sandbox: New(t), dialect: copilot{}}
 }
 
 // Play has the model take the actions, and returns what it read for each.
@@ -130,13 +132,17 @@ func (gemini) reply(_ int, command, path string) Fields {
 	} else if path != "" {
 		part = Fields{"functionCall": Fields{"name": "read_file", "args": Fields{"file_path": path}}}
 	}
-	return Fields{"candidates": []Fields{{"content": Fields{"role": "model", "parts": []Fields{part}}, "finishReason": "STOP"}}}
+	content := Fields{"role": "model", "parts": []Fields{part}}
+	return Fields{"candidates": []Fields{{"content": content, "finishReason": "STOP"}}}
 }
 
 type copilot struct{}
 
 func (copilot) env(url string) []string {
-	return []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=gpt-4.1"}
+	return []string{
+		"COPILOT_OFFLINE=true", "COPILOT_MODEL=gpt-4.1",
+		"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=dummy",
+	}
 }
 
 func (copilot) results(r *http.Request) (texts []string, err error) {
@@ -158,8 +164,10 @@ func (copilot) reply(id int, command, path string) Fields {
 			name, args = "bash", Fields{"command": command, "description": "a step"}
 		}
 		text, _ := json.Marshal(args)
-		call := Fields{"index": 0, "id": fmt.Sprint("call", id), "type": "function", "function": Fields{"name": name, "arguments": string(text)}}
+		function := Fields{"name": name, "arguments": string(text)}
+		call := Fields{"index": 0, "id": fmt.Sprint("call", id), "type": "function", "function": function}
 		delta, finish = Fields{"role": "assistant", "tool_calls": []Fields{call}}, "tool_calls"
 	}
-	return Fields{"id": "reply", "object": "chat.completion.chunk", "model": "gpt-4.1", "choices": []Fields{{"index": 0, "delta": delta, "finish_reason": finish}}}
+	choice := Fields{"index": 0, "delta": delta, "finish_reason": finish}
+	return Fields{"id": "reply", "object": "chat.completion.chunk", "model": "gpt-4.1", "choices": []Fields{choice}}
 }

@@ -23,25 +23,28 @@ const (
 type process struct {
 	cmd *exec.Cmd
 	// output carries stdout and stderr in their order. It is nil if they are ours.
-	output      *os.File
+	output *pipe
+	// leftOpen is set if another process still had the pipe when we stopped reading it.
+	leftOpen    bool
 	exited      chan struct{}
 	interrupted chan syscall.Signal
 }
 
 // start runs a command with our stdin, and passes signals on to it.
-func start(args []string, capture bool) (_ *process, err error) {
+func start(args []string, capture bool) (*process, error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	if errors.Is(cmd.Err, exec.ErrDot) {
-		cmd.Err = nil // A shell obeys such a PATH too.
+		cmd.Err = nil // A shell also runs a program from "." if PATH says so.
 	}
 	p := &process{cmd: cmd, exited: make(chan struct{}), interrupted: make(chan syscall.Signal, 1)}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if capture {
-		var input *os.File
-		if p.output, input, err = os.Pipe(); err != nil {
+		output, input, err := os.Pipe()
+		if err != nil {
 			return nil, err
 		}
 		defer input.Close()
+		p.output = &pipe{File: output}
 		cmd.Stdout, cmd.Stderr = input, input
 	}
 	signals := make(chan os.Signal, len(forwarded))
@@ -80,25 +83,22 @@ func (p *process) forward(signals <-chan os.Signal) {
 }
 
 func (p *process) stopReading() {
-	// Pipes on Windows have no deadlines.
-	if p.output != nil && p.output.SetReadDeadline(time.Now()) != nil {
-		_ = p.output.Close()
+	if p.output != nil {
+		_ = p.output.SetReadDeadline(time.Now())
 	}
 }
 
 // copyOutput copies until the output ends, or until a grace period does.
 func (p *process) copyOutput(w io.Writer) error {
 	_, err := io.Copy(struct{ io.Writer }{w}, struct{ io.Reader }{p.output})
+	p.leftOpen = false
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		// A slow reader of ours may have kept the command's last words in the pipe.
+		// If our own reader was slow, the end of the command's output is still in the pipe.
 		_ = p.output.SetReadDeadline(time.Now().Add(grace / 20))
-		rest := make([]byte, maxPipeSize)
-		size, _ := p.output.Read(rest)
+		rest, unfinished := io.ReadAll(io.LimitReader(p.output, maxPipeSize+1))
 		_ = p.output.SetReadDeadline(time.Time{})
-		_, err = w.Write(rest[:size])
-	}
-	if errors.Is(err, os.ErrClosed) {
-		return nil
+		_, err = w.Write(rest)
+		p.leftOpen = err == nil && (unfinished != nil || len(rest) > maxPipeSize)
 	}
 	if err != nil {
 		_ = p.output.Close() // The command meets a broken pipe, as it would without us.

@@ -36,6 +36,8 @@ type Request struct {
 	// Raw hands our own stdout and stderr to the command. Quiet prints nothing
 	// for a success.
 	Raw, Quiet bool
+	// Saver is a command that calls SaveLeftover on its stdout and stdin. Raw needs none.
+	Saver []string
 }
 
 // Run returns the command's exit code, and beside it whatever went wrong on our
@@ -48,7 +50,8 @@ func Run(request Request) (exitCode int, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return NotFound, fmt.Errorf("%s: command not found, or the interpreter on its first line", request.Args[0])
 	case errors.Is(err, syscall.ENOEXEC):
-		return CannotRun, fmt.Errorf("%s: cannot run it: it is no program for this machine, and has no #! line", request.Args[0])
+		const reason = "it is no program for this machine, and has no #! line"
+		return CannotRun, fmt.Errorf("%s: cannot run it: %s", request.Args[0], reason)
 	case err != nil:
 		return CannotRun, fmt.Errorf("%s: cannot run it: %w", request.Args[0], errors.Unwrap(err))
 	}
@@ -67,6 +70,9 @@ func Run(request Request) (exitCode int, err error) {
 		badWrite = errors.Join(badWrite, p.copyOutput(os.Stdout))
 	}
 	exitCode = p.wait()
+	if p.leftOpen {
+		err = errors.Join(err, request.saveLater(p.output.File))
+	}
 	if badWrite != nil && !errors.Is(badWrite, syscall.EPIPE) {
 		return max(exitCode, 1), errors.Join(err, badWrite)
 	}
@@ -90,7 +96,8 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 	}
 	text := strings.TrimSuffix(result.Text, "\n") + "\n"
 	if held.partial() {
-		text = fmt.Sprintf("[hookctl: %d MiB of output; only the first and last MiB were filtered and counted]\n%s", held.size>>20, text)
+		const notice = "[hookctl: %d MiB of output; only the first and last MiB were filtered and counted]\n"
+		text = fmt.Sprintf(notice, held.size>>20) + text
 	}
 	if !result.Dropped {
 		held.discard()
@@ -117,11 +124,15 @@ func (r Request) job(printed string, exitCode int) output.Job {
 	}
 	job := output.Job{
 		Route: output.Run, Command: strings.Join(words, " "), ExitCode: exitCode, Output: printed,
-		Store: recovery.Temp(), Flags: r.Flags, Session: recovery.SessionID(),
+		Store: recovery.Temp(), Flags: r.Flags, Session: r.Paths.Claude.Session, Project: r.Paths.Work,
 	}
-	job.Project, _ = os.Getwd()
-	if id := recovery.SessionID(); id != "" && len(printed) >= filter.MinSize {
-		job.Window, job.Store, job.ShowPath = window.Default(exitCode), recovery.ForSession(r.Paths.Claude.Dir, id), r.Paths.Tilde
+	if job.Session != "" && len(printed) >= filter.MinSize {
+		job.Window, job.Store, job.ShowPath = window.Default(exitCode), r.store(), r.Paths.Tilde
 	}
 	return job
+}
+
+// store is the conversation's folder inside Claude Code, and the temp folder elsewhere.
+func (r Request) store() recovery.Store {
+	return recovery.ForSession(r.Paths.Claude.Dir, r.Paths.Claude.Session)
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"hookctl/internal/rig"
 )
@@ -31,17 +30,16 @@ func runStart(s *rig.Sandbox, script string) (cmd *exec.Cmd, stdoutPath string) 
 	cmd = s.Command(rig.Bin("hookctl"), "run", "sh", "job")
 	cmd.Stdout, cmd.SysProcAttr = stdout, &syscall.SysProcAttr{Setsid: true} // Away from the developer's terminal.
 	rig.Must(s.T, cmd.Start())
-	runAwait(s, func() bool { _, err := os.Stat(filepath.Join(s.Project, "ready")); return err == nil })
+	runAwaitFile(s, "ready")
 	return cmd, stdout.Name()
 }
 
-func runAwait(s *rig.Sandbox, condition func() bool) {
+func runAwaitFile(s *rig.Sandbox, name string) {
 	s.T.Helper()
-	for start := time.Now(); !condition(); time.Sleep(5 * time.Millisecond) {
-		if time.Since(start) > time.Minute {
-			s.T.Fatal("waited in vain")
-		}
-	}
+	rig.Eventually(s.T, name, func() bool {
+		_, err := os.Stat(filepath.Join(s.Project, name))
+		return err == nil
+	})
 }
 
 func TestRunKeepsAFailureAndItsFullText(t *testing.T) {
@@ -49,8 +47,11 @@ func TestRunKeepsAFailureAndItsFullText(t *testing.T) {
 	s.WriteFailingSuite()
 	result := runVerb(s, "./suite")
 	rig.Contains(t, result.Stdout, rig.SuiteFailure, rig.SuiteTotals)
-	if result.ExitCode != 1 || result.Stderr != "" || len(result.Stdout) > 10_000 || s.Read(rig.RecoveryPath(result.Stdout)) != rig.FailingSuite() {
+	if result.ExitCode != 1 || result.Stderr != "" || len(result.Stdout) > 10_000 {
 		t.Errorf("got %.2000v", result)
+	}
+	if s.Read(rig.RecoveryPath(result.Stdout)) != rig.FailingSuite() {
+		t.Error("the saved output differs")
 	}
 }
 
@@ -69,7 +70,8 @@ func TestRunKeepsExitCodesAndOrder(t *testing.T) {
 func TestRunPassesSignalsOnAndPrintsWhatItHas(t *testing.T) {
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1} {
 		s := rig.New(t)
-		cmd, stdout := runStart(s, "trap 'echo cleaned up; exit 9' INT TERM USR1; seq 1 500; touch ready; while :; do sleep 0.02; done")
+		cmd, stdout := runStart(s, "trap 'echo cleaned up; exit 9' INT TERM USR1; "+
+			"seq 1 500; touch ready; while :; do sleep 0.02; done")
 		rig.Must(t, cmd.Process.Signal(sig))
 		_ = cmd.Wait()
 		rig.Contains(t, s.Read(stdout), "lines omitted", "\n500\ncleaned up\n")
@@ -81,9 +83,10 @@ func TestRunPassesSignalsOnAndPrintsWhatItHas(t *testing.T) {
 
 func TestRunPrintsEvenIfTheCommandIgnoresTheSignal(t *testing.T) {
 	s := rig.New(t)
-	cmd, stdout := runStart(s, "trap '' TERM; echo early; touch ready; until [ -e end ]; do sleep 0.02; done; echo late; exit 5")
+	cmd, stdout := runStart(s, "trap '' TERM; echo early; touch ready; "+
+		"until [ -e end ]; do sleep 0.02; done; echo late; exit 5")
 	rig.Must(t, cmd.Process.Signal(syscall.SIGTERM))
-	runAwait(s, func() bool { return s.Read(stdout) == "early\n" })
+	rig.Eventually(t, "the early output", func() bool { return s.Read(stdout) == "early\n" })
 	s.Write(filepath.Join(s.Project, "end"), "")
 	_ = cmd.Wait()
 	if got := s.Read(stdout); got != "early\nlate\n" || cmd.ProcessState.ExitCode() != 5 {
@@ -110,10 +113,28 @@ func TestRunKeepsAnIgnoredSignalIgnored(t *testing.T) {
 	}
 }
 
-func TestRunDoesNotWaitForWhatTheCommandLeavesRunning(t *testing.T) {
+// lateJob prints once the file "waiting" is gone, which is at the latest with the sandbox.
+const lateJob = "(while [ -e waiting ]; do sleep 0.05; done; seq 1 30000; echo late >&2; touch survived) & echo started"
+
+func TestRunReturnsWhileABackgroundJobLivesOnAndSavesItsLaterOutput(t *testing.T) {
 	s := rig.New(t)
-	s.Write(filepath.Join(s.Project, "running"), "") // It goes with the sandbox.
-	if got := runVerb(s, "sh", "-c", "while [ -e running ]; do sleep 0.05; done & echo started"); got != (rig.Result{Stdout: "started\n"}) {
+	s.Write(filepath.Join(s.Project, "waiting"), "")
+	got := runVerb(s, "sh", "-c", lateJob)
+	if got.Stdout != "started\n" || got.ExitCode != 0 {
+		t.Errorf("got %+v", got)
+	}
+	rig.Must(t, os.Remove(filepath.Join(s.Project, "waiting")))
+	runAwaitFile(s, "survived")
+	rig.Eventually(t, "the job's output", func() bool {
+		return s.Read(rig.RecoveryPath(got.Stderr)) == counting(30_000)+"\nlate\n"
+	})
+}
+
+func TestRunPassesABackgroundJobsOutputOnIfItCannotSaveIt(t *testing.T) {
+	s := rig.New(t)
+	s.Write(filepath.Join(s.Project, "waiting"), "")
+	got := s.Run("", "/bin/sh", "-c", `{ TMPDIR=/dev/null hookctl run sh -c "$0"; rm waiting; } | tail -n 2`, lateJob)
+	if got != (rig.Result{Stdout: "30000\nlate\n"}) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -129,7 +150,8 @@ func peakKiB(process *os.Process) (peak int) {
 
 func TestRunBoundsAHugeOutput(t *testing.T) {
 	s := rig.New(t)
-	cmd, stdout := runStart(s, "echo first; yes 'one more line' | head -n 25000000; echo last; touch ready; exec sleep 600")
+	cmd, stdout := runStart(s, "echo first; yes 'one more line' | head -n 25000000; echo last; "+
+		"touch ready; exec sleep 600")
 	if peak := peakKiB(cmd.Process); peak > 100<<10 {
 		t.Errorf("it took %d KiB of memory", peak)
 	}
@@ -148,19 +170,24 @@ func TestRunFindsAFailureInTheMiddleOfMegabytes(t *testing.T) {
 	s := rig.New(t)
 	result := runVerb(s, "sh", "-c", "seq 1 400000; echo 'error: disk on fire'; seq 1 400000; exit 2")
 	rig.Contains(t, result.Stdout, "error: disk on fire")
-	if lines := strings.Count(s.Read(rig.RecoveryPath(result.Stdout)), "\n"); lines != 800_001 || len(result.Stdout) > 20_000 {
+	lines := strings.Count(s.Read(rig.RecoveryPath(result.Stdout)), "\n")
+	if lines != 800_001 || len(result.Stdout) > 20_000 {
 		t.Errorf("saved %d lines and printed %d bytes", lines, len(result.Stdout))
 	}
 }
 
 func TestRunDropsNothingThatItCannotSave(t *testing.T) {
 	for name, limit := range map[string]string{
-		"no temp folder": "export TMPDIR=/dev/null", "a full disk": "ulimit -f 0", "a disk that fills": "ulimit -f 3000",
+		"no temp folder":    "export TMPDIR=/dev/null",
+		"a full disk":       "ulimit -f 0",
+		"a disk that fills": "ulimit -f 3000",
 	} {
 		s := rig.New(t)
 		want := counting(900_000) + "\n"
-		if got := s.Run("", "/bin/sh", "-c", "trap '' XFSZ; "+limit+"; hookctl run seq -f %.0f 1 900000"); got.Stdout != want || got.ExitCode != 0 {
-			t.Errorf("%s: got %d of %d bytes, exit code %d, %s", name, len(got.Stdout), len(want), got.ExitCode, got.Stderr)
+		got := s.Run("", "/bin/sh", "-c", "trap '' XFSZ; "+limit+"; hookctl run seq -f %.0f 1 900000")
+		if got.Stdout != want || got.ExitCode != 0 {
+			t.Errorf("%s: got %d of %d bytes, exit code %d, %s",
+				name, len(got.Stdout), len(want), got.ExitCode, got.Stderr)
 		}
 		if litter, _ := filepath.Glob(filepath.Join(s.Root, "tmp", "*", "hk-*")); len(litter) > 0 {
 			t.Errorf("%s: left %v", name, litter)
@@ -180,7 +207,8 @@ func TestRunWithNowhereToPrint(t *testing.T) {
 		"hookctl run sh -c 'seq 500; exit 4' >&-; echo $? >&2":                "4\n",
 		"{ hookctl run sh -c 'sleep 0.2; echo x; exit 4'; echo $? >&2; } | :": "4\n",
 		"{ hookctl run cat /dev/zero; echo $? >&2; } | :":                     "141\n",
-		"hookctl run echo x 1< /dev/null; echo $? >&2":                        "hookctl: write /dev/stdout: bad file descriptor\n1\n",
+
+		"hookctl run echo x 1< /dev/null; echo $? >&2": "hookctl: write /dev/stdout: bad file descriptor\n1\n",
 	} {
 		if got := rig.New(t).Run("", "/bin/sh", "-c", script); got.Stderr != want {
 			t.Errorf("%s: got %+v", script, got)

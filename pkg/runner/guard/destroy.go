@@ -152,7 +152,8 @@ func databaseDrop(c call, earlier []call) string {
 		statement = strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimPrefix(statement, "-e"), "-c")), " ")
 		// In MySQL a schema is a database.
 		dropsSchema := c.is("mysql", "mariadb") && strings.HasPrefix(statement, "drop schema")
-		if strings.HasPrefix(statement, "drop database") || dropsSchema || strings.Contains(statement, ".dropdatabase(") {
+		inMongo := strings.Contains(statement, ".dropdatabase(")
+		if strings.HasPrefix(statement, "drop database") || dropsSchema || inMongo {
 			return harm
 		}
 	}

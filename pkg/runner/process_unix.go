@@ -40,3 +40,9 @@ func (p *process) shareInterrupt() {
 		time.Sleep(grace) // Another thread may take the signal.
 	}
 }
+
+// detached keeps a process clear of the signals that a terminal or an agent sends to our group.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// pipe is the end of a pipe that we read.
+type pipe struct{ *os.File }
