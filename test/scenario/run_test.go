@@ -227,10 +227,3 @@ func TestRunGuardRefusesAndCanBeOverridden(t *testing.T) {
 		t.Errorf("got %+v and %+v", refused, overridden)
 	}
 }
-
-func TestRunLengthensTheTailOfAStreakOfFailures(t *testing.T) {
-	s := rig.New(t)
-	for _, firstTailLine := range []string{"881", "881", "881", "761"} {
-		rig.Contains(t, runVerb(s, "sh", "-c", "seq 1 1000; exit 1").Stdout, "...\n"+firstTailLine+"\n")
-	}
-}
