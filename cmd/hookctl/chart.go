@@ -3,8 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
+
+	"hookctl/internal/strs"
 
 	"hookctl/pkg/output/ledger"
 )
@@ -20,7 +21,7 @@ func printChart(w io.Writer, title string, rows []ledger.Totals) {
 	}
 	fmt.Fprintf(w, "\n"+row, title, "calls", "saved", "share", "read back", "")
 	for _, t := range rows {
-		fmt.Fprintf(w, row, t.Name, grouped(t.Calls), grouped(t.Saved), percent(t.SavedShare),
+		fmt.Fprintf(w, row, t.Name, strs.Thousands(t.Calls), strs.Thousands(t.Saved), percent(t.SavedShare),
 			fmt.Sprintf("%d/%d", t.Recovered, t.Cut), bar(t.Saved, largest))
 	}
 }
@@ -37,15 +38,6 @@ func bar(value, largest int64) string {
 	return "  " + green.on(strings.Repeat("█", width))
 }
 
-// grouped spells 1234567 as 1,234,567.
-func grouped[N int | int64](number N) string {
-	text := strconv.FormatInt(int64(number), 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
 // shareOf is zero where there is no whole.
 func shareOf(part, whole int64) float64 {
 	if whole == 0 {
@@ -60,5 +52,5 @@ func counted(count int, noun string) string {
 	if count != 1 {
 		noun += "s"
 	}
-	return grouped(count) + " " + noun
+	return strs.Thousands(count) + " " + noun
 }

@@ -14,6 +14,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"hookctl/internal/strs"
+
 	"github.com/urfave/cli/v2"
 
 	"hookctl/internal/tokens"
@@ -82,7 +84,7 @@ func showProgress(replay *discover.Replay, transcripts []discover.Transcript) (s
 	go func() {
 		for ticks := time.Tick(100 * time.Millisecond); ; {
 			share := min(1, float64(replay.BytesRead.Load())/float64(max(total, 1)))
-			fmt.Fprintf(os.Stderr, "\r[%-*s] %4s of %s MB", barWidth, strings.Repeat("#", int(share*barWidth)), percent(share), grouped(total/1e6))
+			fmt.Fprintf(os.Stderr, "\r[%-*s] %4s of %s MB", barWidth, strings.Repeat("#", int(share*barWidth)), percent(share), strs.Thousands(total/1e6))
 			select {
 			case <-ticks:
 			case <-done:
@@ -103,23 +105,23 @@ func printDiscovery(w io.Writer, report discover.Report) {
 		return
 	}
 	fmt.Fprintf(w, "%s of %s in %s\n\n", bold.on("Estimated tokens"), counted(total.Calls, "Bash call"), counted(report.Transcripts, "transcript"))
-	fmt.Fprintf(w, "The model read\t%s\n", grouped(total.Baseline))
+	fmt.Fprintf(w, "The model read\t%s\n", strs.Thousands(total.Baseline))
 	for _, route := range report.Routes {
 		saver := "The hook would save"
 		if route.Name == string(output.Failure) {
 			saver = "install --failures would save"
 		}
-		fmt.Fprintf(w, "%s\t%s (%s), in %s\n", saver, grouped(route.Saved), percent(float64(route.Saved)/float64(max(total.Baseline, 1))), counted(route.Shortened, "call"))
+		fmt.Fprintf(w, "%s\t%s (%s), in %s\n", saver, strs.Thousands(route.Saved), percent(float64(route.Saved)/float64(max(total.Baseline, 1))), counted(route.Shortened, "call"))
 	}
 	programs := slices.SortedStableFunc(slices.Values(report.Programs), func(a, b ledger.Totals) int { return cmp.Compare(b.Baseline, a.Baseline) })
 	const row = "%s\t%7s\t%11s\t%11s\t%5s\n"
 	fmt.Fprintf(w, "\n"+row, "Program", "calls", "saved", "remaining", "share")
 	for _, p := range programs[:min(len(programs), shownPrograms)] {
-		fmt.Fprintf(w, row, p.Name, grouped(p.Calls), grouped(p.Saved), grouped(p.Sent), percent(p.SavedShare))
+		fmt.Fprintf(w, row, p.Name, strs.Thousands(p.Calls), strs.Thousands(p.Saved), strs.Thousands(p.Sent), percent(p.SavedShare))
 	}
 	fmt.Fprintln(w, "\nLargest outputs that remain")
 	for _, call := range report.Largest {
-		fmt.Fprintf(w, "%7s  %s\n", grouped(call.Tokens), call.Command)
+		fmt.Fprintf(w, "%7s  %s\n", strs.Thousands(call.Tokens), call.Command)
 	}
 	fmt.Fprintf(w, "\nA token is taken as %d bytes. A replay cannot tell how often the agent would have read\nthe full output; `hookctl stats` counts that.\n", tokens.BytesPerToken)
 }

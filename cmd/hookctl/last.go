@@ -80,7 +80,7 @@ func printCut(w io.Writer, paths config.Paths, entry ledger.Entry, cut output.Cu
 	fmt.Fprintln(&text, bold.on("$ "+harmless(cut.Command)))
 	fmt.Fprintf(&text, "%s, exit code %d. About %s tokens were printed, and the model read %s.\n",
 		entry.Time.Format(minuteFormat), entry.ExitCode,
-		grouped(tokens.OfBytes(entry.Raw)), grouped(tokens.OfBytes(entry.Sent)))
+		strs.Thousands(tokens.OfBytes(entry.Raw)), strs.Thousands(tokens.OfBytes(entry.Sent)))
 	lines := func(text string) []byte { return []byte(strings.TrimRight(harmless(text), "\n") + "\n") }
 	// This diff stays exact where thousands of lines differ, which the one for settings does not.
 	changes := diff.Diff(harmless(paths.Tilde(cut.FullPath)), lines(cut.Full), "what the model read", lines(cut.Shown))

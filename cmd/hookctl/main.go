@@ -25,6 +25,7 @@ func verbs() []*cli.Command {
 		rulesVerb(),
 		completionVerb(),
 
+		compactVerb(),
 		filterVerb(),
 		runVerb(),
 		statsVerb(),

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"hookctl/internal/strs"
+
 	json "github.com/goccy/go-json"
 	"github.com/urfave/cli/v2"
 
@@ -140,9 +142,9 @@ func printFilling(w io.Writer, filling protocol.Filling) {
 	if total == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\nThe context holds %s tokens of %s\n", grouped(total), grouped(filling.Window))
+	fmt.Fprintf(w, "\nThe context holds %s tokens of %s\n", strs.Thousands(total), strs.Thousands(filling.Window))
 	for _, part := range parts {
-		fmt.Fprintf(w, "  %s\t%9s%s\n", ledger.Name(part.Name), grouped(part.Tokens), bar(part.Tokens, total))
+		fmt.Fprintf(w, "  %s\t%9s%s\n", ledger.Name(part.Name), strs.Thousands(part.Tokens), bar(part.Tokens, total))
 	}
 }
 
@@ -156,7 +158,7 @@ func printLatestCuts(w io.Writer, cuts []ledger.Entry) {
 			command = cut.Command
 		}
 		fmt.Fprintf(w, "  %d\t%s\t%s to %s\t%s\n", i+1, entry.Time.Format("15:04"),
-			grouped(tokens.OfBytes(entry.Raw)), grouped(tokens.OfBytes(entry.Sent)), ledger.CommandName(command))
+			strs.Thousands(tokens.OfBytes(entry.Raw)), strs.Thousands(tokens.OfBytes(entry.Sent)), ledger.CommandName(command))
 	}
 }
 

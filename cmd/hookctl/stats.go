@@ -6,6 +6,8 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"hookctl/internal/strs"
+
 	"github.com/urfave/cli/v2"
 
 	"hookctl/internal/tokens"
@@ -117,11 +119,11 @@ func hasCompactions(totals ledger.CompactionTotals) bool {
 func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
 	if totals.Count > 0 {
 		fmt.Fprintf(w, "Before\t%s in %s, %s of them early\n",
-			grouped(totals.Before), counted(totals.Count, "compaction"), grouped(totals.Early))
-		fmt.Fprintf(w, "After\t%s (%s left)\n", grouped(totals.After), percent(shareOf(totals.After, totals.Before)))
+			strs.Thousands(totals.Before), counted(totals.Count, "compaction"), strs.Thousands(totals.Early))
+		fmt.Fprintf(w, "After\t%s (%s left)\n", strs.Thousands(totals.After), percent(shareOf(totals.After, totals.Before)))
 		fmt.Fprintf(w, "Time\t%.0f ms as a rule, %.0f ms at most\n", totals.MedianMS, totals.LongestMS)
 	}
-	fmt.Fprintf(w, "Text read back\t%s in %s\n", grouped(totals.ReadBack), counted(totals.Reads, "read"))
+	fmt.Fprintf(w, "Text read back\t%s in %s\n", strs.Thousands(totals.ReadBack), counted(totals.Reads, "read"))
 	label := "Left to the client"
 	for _, fallback := range totals.Fallbacks {
 		fmt.Fprintf(w, "%s\t%s: %s\n", label, counted(fallback.Count, "time"), fallback.Reason)
@@ -130,11 +132,11 @@ func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
 }
 
 func printFiltering(w io.Writer, total ledger.Totals) {
-	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", grouped(total.Baseline), counted(total.Calls, "call"))
-	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n", grouped(total.Sent), counted(total.Shortened, "call"))
+	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", strs.Thousands(total.Baseline), counted(total.Calls, "call"))
+	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n", strs.Thousands(total.Sent), counted(total.Shortened, "call"))
 	fmt.Fprintf(w, "Read back\t%s, after %s of %s (%s)\n",
-		grouped(total.ReadBack), grouped(total.Recovered), counted(total.Cut, "cut"), percent(total.RecoveryRate))
-	fmt.Fprintf(w, "Saved\t%s (%s)\n", grouped(total.Saved), percent(total.SavedShare))
+		strs.Thousands(total.ReadBack), strs.Thousands(total.Recovered), counted(total.Cut, "cut"), percent(total.RecoveryRate))
+	fmt.Fprintf(w, "Saved\t%s (%s)\n", strs.Thousands(total.Saved), percent(total.SavedShare))
 }
 
 func lastDays(days []ledger.Totals) []ledger.Totals { return days[max(0, len(days)-shownDays):] }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 
+	"hookctl/internal/strs"
+
 	"hookctl/pkg/proxy/usage"
 )
 
@@ -15,6 +17,6 @@ func printProxyUsage(w io.Writer, totals []usage.Total) {
 	fmt.Fprint(w, "Route\tback end\tmodel\trequests\tinput\toutput\tcache read\tcache write\n")
 	for _, t := range totals {
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", t.Route, t.Backend, t.Model,
-			grouped(t.Requests), grouped(t.Input), grouped(t.Output), grouped(t.CacheRead), grouped(t.CacheWrite))
+			strs.Thousands(t.Requests), strs.Thousands(t.Input), strs.Thousands(t.Output), strs.Thousands(t.CacheRead), strs.Thousands(t.CacheWrite))
 	}
 }

@@ -1,9 +1,10 @@
-// Precompact writes a conversation's memory file before a compaction.
+// Precompact hands the mod a shorter conversation, or writes the memory file before the client's own summary.
 package main
 
 import (
+	"hookctl/pkg/agent/claude/compaction"
 	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/hook"
 )
 
-func main() { hook.Main("precompact", memoryhook.PreCompact) }
+func main() { hook.Main("precompact", compaction.Handle(memoryhook.PreCompact)) }

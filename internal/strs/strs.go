@@ -40,3 +40,12 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Thousands spells a number with commas.
+func Thousands[N int | int64](number N) string {
+	text := strconv.FormatInt(int64(number), 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}

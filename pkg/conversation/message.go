@@ -16,7 +16,7 @@ const (
 type Message struct {
 	Role   Role
 	Blocks []Block
-	// Generated marks text on the user's side that no person typed, such as a skill or a summary.
+	// Generated marks text on the user's side that no person typed, such as a summary.
 	Generated bool
 	// Handle is the client's name for the message. Whoever changes the message clears it.
 	Handle string
@@ -41,14 +41,15 @@ const (
 	Call             // the agent calls a tool
 	Result           // a tool answers
 	Thinking
-	Image
+	Attachment // an image or a document of the user's
+	Reminder   // text that the client sends along with a message, such as a skill's body
 	Unknown
 )
 
 // Block is one part of a message.
 type Block struct {
 	Kind BlockKind
-	// Text is that of a Text or a Result.
+	// Text is that of a Text, Result, Thinking or Reminder, and the type of an Unknown.
 	Text string
 	// CallID pairs a Call with its Result.
 	CallID string
@@ -57,8 +58,15 @@ type Block struct {
 	Input []byte
 	// Failed marks a Result that the client reports as an error.
 	Failed bool
-	// Rich marks a Result that holds more than its text, such as an image.
-	Rich bool
-	// Source is the block as its source spelled it, where the fields above cannot rebuild it.
-	Source []byte
+	// Media are those of an Attachment or a Result.
+	Media []Media
+	// Loads names the tools that a Result makes available.
+	Loads []string
+}
+
+// Media is an image or a document.
+type Media struct {
+	// Type is a MIME type, such as image/png.
+	Type   string
+	Base64 string
 }

@@ -8,6 +8,7 @@ import (
 	"hookctl/pkg/agent/claude/session"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/memory/render"
+	"hookctl/pkg/output/recovery"
 )
 
 // SessionStart replies to a compaction with the brief. It tells a new conversation
@@ -25,7 +26,7 @@ func SessionStart(call hook.Call) ([]byte, error) {
 	case s == nil:
 		return nil, err
 	case event.Source == "compact":
-		return AfterCompaction(s, false)
+		return AfterCompaction(s, recovery.ForConversation(event.TranscriptPath).TakeKept(event.AgentID))
 	case s.IsSubagent():
 		return nil, nil
 	}

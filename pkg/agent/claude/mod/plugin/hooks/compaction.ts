@@ -2,28 +2,27 @@ import type { EngineInterface, On, SessionMessage } from 'claude-code'
 import { call } from './call'
 import { setup } from './setup'
 
-/** A number stands for the client's own message at that index. */
-type Reply = { messages?: (number | SessionMessage)[]; notice?: string; tokensBefore?: number; tokensAfter?: number }
-type Compaction = { trigger: string; instructions?: string; agentId?: string; messages: readonly SessionMessage[] }
+/** A row is the index of one of the client's own messages, or a message to build. */
+type Reply = { rows?: { own?: number; built?: SessionMessage }[]; skip?: string; notice?: string }
 
-export async function ask($: EngineInterface, e: Compaction): Promise<Reply | undefined> {
-  return call<Reply>($, setup.precompact, {
-    hook_event_name: 'ModCompact', trigger: e.trigger, instructions: e.instructions, agent_id: e.agentId,
-    // The tools' structured records are three quarters of the event, and the model reads none of them.
-    rows: e.messages.map(m => ({
-      role: m.role, text: m.text, calls: m.toolUses.map(use => use.tool_use_id),
-      results: m.toolResults?.map(r => ({ id: r.tool_use_id, text: r.text, failed: r.isError })),
-    })),
-    // Only this form shows images, thinking, skills and what the user typed in mid-turn.
-    request: await $.session.messages({ as: 'api', agentId: e.agentId }),
+/** Both views of a conversation: the rows that we may hand back, and the request, which shows all that they carry. */
+export async function views($: EngineInterface, messages: readonly SessionMessage[], agentId?: string): Promise<object> {
+  const rows = messages.map(({ role, text, toolResults }) => role === 'assistant' ? { role } : {
+    role, text, results: toolResults?.map(result => ({ id: result.tool_use_id, length: result.text.trim().length })),
   })
+  return { hook_event_name: 'ModCompact', agent_id: agentId, rows, request: await $.session.messages({ as: 'api', agentId }) }
 }
+
+const isEarly = (instructions = ''): boolean => instructions.startsWith('(hookctl: ')
+const leftAlone = { skip: 'hookctl left the conversation as it is' }
 
 export function compaction(on: On): void {
   on('session.compact', async ($, e, next) => {
-    const { messages, notice, ...sizes } = (await ask($, e)) ?? {}
+    const { trigger, instructions } = e, early = isEarly(instructions)
+    const event = { ...(await views($, e.messages, e.agentId)), trigger, instructions, early }
+    const { rows, skip, notice } = (await call<Reply>($, setup.precompact, event)) ?? {}
     if (notice) $.ui.log(notice)
-    if (!messages) return next(e)
-    return { ...sizes, messages: messages.map(m => (typeof m === 'number' ? e.messages[m]! : m)) }
-  })
+    if (rows) return { messages: rows.map(({ own, built }) => built ?? e.messages[own!]!) }
+    return skip ? { skip } : early ? leftAlone : next(e)
+  }).catch((_$, e, next) => (isEarly(e.instructions) ? leftAlone : next(e)))
 }

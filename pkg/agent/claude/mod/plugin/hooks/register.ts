@@ -2,8 +2,10 @@
 import type { Register } from 'claude-code'
 import { command } from './command'
 import { compaction } from './compaction'
+import { early } from './early'
 
 export const register: Register = on => {
   command(on)
   compaction(on)
+  early(on)
 }

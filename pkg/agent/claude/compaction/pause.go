@@ -1,0 +1,58 @@
+package compaction
+
+import (
+	"time"
+
+	"hookctl/pkg/compact"
+	"hookctl/pkg/config"
+	"hookctl/pkg/hook"
+)
+
+// pause is the state of the interactive client between two turns.
+type pause struct {
+	Tokens      int     `json:"tokens"`
+	IdleMS      float64 `json:"idle_ms"`
+	CacheLeftMS float64 `json:"cache_left_ms"`
+	// Status is idle unless a turn runs or a question waits, and Typing tells that the prompt box holds text.
+	Status string `json:"status"`
+	Typing bool   `json:"typing"`
+}
+
+// advice tells the mod to go on, or when to ask again. With neither it waits for the next turn.
+type advice struct {
+	Go bool `json:"go,omitempty"`
+	// Why is what the mod puts after /compact, so that the person sees who typed it.
+	Why    string `json:"why,omitempty"`
+	WaitMS int64  `json:"wait_ms,omitempty"`
+}
+
+// The reasons for an early compaction. Both start as the mod expects.
+const (
+	whenIdle  = "(hookctl: idle, and the cache is cold)"
+	whenLarge = "(hookctl: past at_tokens)"
+)
+
+// Schedule is the user's choice of when to compact early.
+func Schedule(conf config.Compact) compact.Schedule {
+	return compact.Schedule{AfterIdle: conf.IdleTime(), AtTokens: int(conf.AtTokens)}
+}
+
+func (p pause) advise(conf config.Compact) ([]byte, error) {
+	milliseconds := func(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
+	schedule := Schedule(conf)
+	wait, ever := schedule.Wait(compact.Pause{
+		Tokens: p.Tokens, Idle: milliseconds(p.IdleMS), CacheLeft: milliseconds(p.CacheLeftMS),
+	})
+	switch {
+	case !ever:
+		return nil, nil
+	case wait > 0:
+		return hook.Encode(advice{WaitMS: wait.Milliseconds() + 1})
+	case p.Status != "idle" || p.Typing:
+		// Soon at first, since a turn that has just ended may still count as running.
+		return hook.Encode(advice{WaitMS: min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute).Milliseconds()})
+	case schedule.AtTokens > 0 && p.Tokens > schedule.AtTokens:
+		return hook.Encode(advice{Go: true, Why: whenLarge})
+	}
+	return hook.Encode(advice{Go: true, Why: whenIdle})
+}

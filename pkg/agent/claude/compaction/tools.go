@@ -1,0 +1,155 @@
+package compaction
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"hookctl/pkg/compact"
+	"hookctl/pkg/conversation"
+)
+
+// Client explains Claude Code's tools and reminders to the compaction.
+type Client struct{}
+
+// arguments are a call's input.
+type arguments []compact.Field
+
+// Describe tells what a call did. A tool that it does not know is compact.Other.
+func (Client) Describe(call, result *conversation.Block) compact.Act {
+	args := argumentsOf(call.Input)
+	act := compact.Act{
+		Fields: args,
+		Subject: cmp.Or(args.text("file_path"), args.text("notebook_path"), args.text("command"), args.text("pattern"),
+			args.text("url"), args.text("query"), args.text("skill"), args.text("subject"), args.text("description")),
+		UserSpoke: result.Failed && strings.HasPrefix(result.Text, "The user doesn't want"),
+	}
+	switch call.Tool {
+	case "Read":
+		act.Verb, act.WholeFile = compact.Reads, args.text("offset") == "" && args.text("limit") == ""
+	case "Write":
+		act.Verb = compact.Writes
+		args.mark("content", compact.NewText)
+	case "Edit", "MultiEdit", "NotebookEdit":
+		act.Verb, act.Replaced = compact.Edits, args.replaced()
+		args.mark("old_string", compact.OldText)
+		args.mark("edits", compact.OldText)
+		args.mark("new_string", compact.NewText)
+		args.mark("new_source", compact.NewText)
+	case "Bash", "PowerShell":
+		act.Verb = compact.Runs
+	case "Agent", "Task", "TaskOutput":
+		act.Verb = compact.Delegates
+	case "ExitPlanMode":
+		act.Verb = compact.Plans
+	case "AskUserQuestion":
+		act.UserSpoke = true
+	case "Skill", "ToolSearch":
+		act.Verb = compact.Loads
+	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
+		act.Verb = compact.Tracks
+	}
+	if !result.Failed {
+		followWork(&act, call.Tool, args, result.Text)
+	}
+	return act
+}
+
+// followWork names the task or the job that a call opens, updates or closes.
+func followWork(act *compact.Act, tool string, args arguments, result string) {
+	job := cmp.Or(args.text("task_id"), args.text("shell_id"), args.text("bash_id"))
+	switch tool {
+	case "TodoWrite":
+		act.Opens = "todos"
+	case "TaskCreate":
+		act.Opens = "task " + idAfter(result, "Task #")
+	case "TaskUpdate":
+		task := "task " + strings.TrimPrefix(args.text("taskId"), "#")
+		switch args.text("status") {
+		case "completed", "deleted":
+			act.Closes = task
+		default:
+			act.Updates = task
+		}
+	case "TaskStop", "KillShell", "KillBash":
+		act.Closes = job
+	case "TaskOutput", "BashOutput":
+		if hasEnded(result) {
+			act.Closes = job
+		}
+	case "Bash", "PowerShell":
+		if first, _, _ := strings.Cut(result, "\n"); strings.HasPrefix(first, "Command ") {
+			act.Opens = cmp.Or(idAfter(first, "with ID: "), idAfter(first, "(ID: "))
+		}
+	case "Monitor":
+		act.Opens = idAfter(result, "(task ")
+	case "Agent", "Task":
+		if strings.HasPrefix(result, "Async agent") {
+			act.Opens = idAfter(result, "agentId: ")
+		}
+	}
+}
+
+func hasEnded(report string) bool {
+	status := idAfter(report, "<status>")
+	return status != "" && status != "running" && status != "pending"
+}
+
+// idAfter is the word that follows a label, or "".
+func idAfter(text, label string) string {
+	_, rest, _ := strings.Cut(text, label)
+	if end := strings.IndexAny(rest, " .,)<\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+// argumentsOf gives input that is no object as one field, so that the archive still has it.
+func argumentsOf(input []byte) (args arguments) {
+	var values map[string]json.RawMessage
+	if json.Unmarshal(input, &values) != nil && len(input) > 0 {
+		return arguments{{Name: "input", JSON: input, Text: string(input)}}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		field := compact.Field{Name: name, JSON: values[name]}
+		if field.JSON == nil {
+			field.JSON = []byte("null")
+		}
+		if field.JSON[0] != '"' || json.Unmarshal(field.JSON, &field.Text) != nil {
+			field.Text = string(field.JSON)
+		}
+		args = append(args, field)
+	}
+	return args
+}
+
+func (a arguments) text(name string) string {
+	if i := slices.IndexFunc(a, func(field compact.Field) bool { return field.Name == name }); i >= 0 {
+		return a[i].Text
+	}
+	return ""
+}
+
+func (a arguments) mark(name string, role compact.FieldRole) {
+	if i := slices.IndexFunc(a, func(field compact.Field) bool { return field.Name == name }); i >= 0 {
+		a[i].Role = role
+	}
+}
+
+// replaced are the texts that an Edit or a MultiEdit takes out.
+func (a arguments) replaced() []string {
+	texts := []string{a.text("old_string")}
+	if list := a.text("edits"); list != "" {
+		var edits []struct {
+			Old string `json:"old_string"`
+		}
+		_ = json.Unmarshal([]byte(list), &edits) // The tool refuses a malformed list too.
+		for _, edit := range edits {
+			texts = append(texts, edit.Old)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,156 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"hookctl/pkg/agent/claude/api"
+	"hookctl/pkg/conversation"
+)
+
+// How the client words two kinds of attachment for the model.
+const (
+	MidTurnStart    = "The user sent a new message while you were working:\n"
+	FileChangeStart = "Note: "
+	FileChangeEnd   = " was modified"
+)
+
+// messageRecord is a record with the full text of its message.
+type messageRecord struct {
+	Type          string    `json:"type"`
+	Subtype       string    `json:"subtype"`
+	UUID          string    `json:"uuid"`
+	Parent        string    `json:"parentUuid"`
+	LogicalParent string    `json:"logicalParentUuid"`
+	Cwd           string    `json:"cwd"`
+	Sidechain     bool      `json:"isSidechain"`
+	Meta          bool      `json:"isMeta"`
+	APIError      bool      `json:"isApiErrorMessage"`
+	Time          time.Time `json:"timestamp"`
+	Message       struct {
+		Content api.Content `json:"content"`
+	} `json:"message"`
+	Attachment struct {
+		Type   string      `json:"type"`
+		Mode   string      `json:"commandMode"`
+		File   string      `json:"filename"`
+		Prompt api.Content `json:"prompt"`
+	} `json:"attachment"`
+
+	line int
+}
+
+// Window is the conversation as the model has it.
+type Window struct {
+	Messages []conversation.Message
+	// Folder is where the conversation started.
+	Folder string
+}
+
+// ReadWindow gives what the model would be sent at the end of a transcript: the
+// live branch since the last compaction. Of the reminders that the client words
+// anew for each request, only those about the user's words, a job or a changed file are there.
+func ReadWindow(r io.Reader) (window Window, _ error) {
+	var records []*messageRecord
+	tree, reader, inMain := newTree(), bufio.NewReaderSize(r, wholeLine), false
+	for number := 1; ; number++ {
+		line, err := reader.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return window, err
+		}
+		rec := &messageRecord{line: number}
+		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		if !bytes.HasPrefix(line, []byte(`{"type":"api-request`)) && decode(line, rec) && (!rec.Sidechain || !inMain) {
+			if rec.Subtype == "compact_boundary" || !inMain && !rec.Sidechain && rec.Type == "user" {
+				records = nil // Older clients warm a subagent up in the main file.
+			}
+			window.Folder = cmp.Or(window.Folder, rec.Cwd)
+			inMain = inMain || !rec.Sidechain && rec.Type == "user"
+			if link := (&record{UUID: rec.UUID, Parent: rec.Parent, LogicalParent: rec.LogicalParent}); !tree.has(link) {
+				tree.add(number, link, rec.role())
+				records = append(records, rec)
+			}
+		}
+		if err != nil {
+			live, _ := tree.liveLines()
+			window.Messages = messagesOf(slices.DeleteFunc(records, func(rec *messageRecord) bool { return !live(rec.line) }))
+			return window, nil
+		}
+	}
+}
+
+func (rec *messageRecord) role() role {
+	content := rec.Message.Content
+	switch {
+	case rec.Type == "attachment" || rec.Meta:
+		return aside
+	case rec.Subtype == "compact_boundary" || rec.Type == "assistant":
+		return turn
+	case rec.Type != "user" || len(content) == 0:
+		return noise
+	case content[0].Type == "tool_result" || Typed(textIn(content)) == "":
+		return turn
+	}
+	return request
+}
+
+func textIn(content api.Content) string {
+	var texts []string
+	for i := range content {
+		if content[i].Type == "text" {
+			texts = append(texts, content[i].Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func messagesOf(records []*messageRecord) (messages []conversation.Message) {
+	for _, rec := range records {
+		message := conversation.Message{Role: conversation.Role(rec.Type), Handle: rec.UUID, Time: rec.Time}
+		switch {
+		case rec.Type == "attachment" || rec.Meta:
+			if len(messages) == 0 || messages[len(messages)-1].Role != conversation.User {
+				messages = append(messages, conversation.Message{Role: conversation.User, Generated: true})
+			}
+			last := &messages[len(messages)-1]
+			last.Blocks = append(last.Blocks, rec.reminders()...)
+		case rec.Type == "user" || rec.Type == "assistant" && !rec.APIError:
+			message.Blocks = rec.Message.Content.Blocks()
+			message.Generated = rec.Type == "user" && IsGenerated(textIn(rec.Message.Content))
+			messages = append(messages, message)
+		}
+	}
+	return slices.DeleteFunc(messages, func(m conversation.Message) bool { return len(m.Blocks) == 0 })
+}
+
+// IsGenerated reports a text on the user's side that holds nothing that a person typed.
+func IsGenerated(text string) bool { return text != "" && Typed(text) == "" }
+
+// reminders are what a record adds to the message before it.
+func (rec *messageRecord) reminders() (blocks []conversation.Block) {
+	switch a := rec.Attachment; {
+	case rec.Meta:
+		blocks = rec.Message.Content.Blocks()
+	case a.Type == "edited_text_file":
+		return []conversation.Block{{Kind: conversation.Reminder, Text: FileChangeStart + a.File + FileChangeEnd + "."}}
+	case a.Type == "queued_command":
+		blocks = a.Prompt.Blocks()
+		for i := range blocks {
+			if blocks[i].Kind == conversation.Text && cmp.Or(a.Mode, "prompt") == "prompt" {
+				blocks[i].Text = MidTurnStart + blocks[i].Text
+			}
+		}
+	}
+	for i := range blocks {
+		if blocks[i].Kind == conversation.Text {
+			blocks[i].Kind = conversation.Reminder
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,128 @@
+// Package compact makes a conversation shorter without a summary. It is pure:
+// the same messages give the same result, and it touches no file.
+//
+// Run goes through five stages:
+//
+//   - outline cuts the conversation into steps, and their texts into passages;
+//   - archive spells all of it as one file, which the markers point into;
+//   - findStale marks the lines of files that later calls have replaced;
+//   - protect and rank put all that could stay in order of need;
+//   - render writes the conversation with as much of that as the budget holds.
+package compact
+
+import (
+	"errors"
+
+	"hookctl/pkg/conversation"
+)
+
+// Options are the limits of one compaction.
+type Options struct {
+	// KeepTokens is the most that may stay. At most a third stays in any case.
+	KeepTokens int
+	// Folder is where the caller saves Result.Files, as the model should spell it.
+	Folder string
+	// Project is the folder that markers leave out of paths.
+	Project string
+	Client  Client
+}
+
+// Result is the shorter conversation. It may replace the old one only once Files are saved.
+type Result struct {
+	Messages []conversation.Message
+	// Files are the archive, which holds the whole conversation, and then the images from tools.
+	Files []File
+	// Before and After are estimated tokens. They leave out what the client puts
+	// at the start of every conversation.
+	Before, After int
+}
+
+// File is one file to save in Options.Folder.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// FilePrefix starts the name of each File.
+const FilePrefix = "hk-moved-"
+
+// The reasons to leave a conversation to the client's own summary.
+var (
+	ErrBudget  = errors.New("what must stay is more than the budget")
+	ErrUnknown = errors.New("the conversation holds content that hookctl does not know")
+)
+
+// Run compacts the messages. Those that keep their Handle are unchanged.
+func Run(messages []conversation.Message, options Options) (Result, error) {
+	c := &compaction{Options: options}
+	if err := c.outline(messages); err != nil {
+		return Result{}, err
+	}
+	before := c.measure()
+	c.budget = min(c.KeepTokens, before*keptPercent/100)
+	archive := c.archive()
+	c.findStale()
+	c.protect()
+	c.rank()
+	kept, ok := c.fit()
+	if !ok {
+		return Result{}, ErrBudget
+	}
+	media, err := c.mediaFiles()
+	if err != nil {
+		return Result{}, err
+	}
+	files := append([]File{archive}, media...)
+	return Result{Messages: kept.messages, Files: files, Before: before, After: kept.tokens}, nil
+}
+
+// keptPercent is just under a third, since tokens are only estimated.
+const keptPercent = 32
+
+// compaction is the state that the stages share.
+type compaction struct {
+	Options
+	steps  []*step
+	budget int
+	// lastReply is the index of the step that starts the agent's last reply.
+	lastReply int
+	// name is that of the archive, without its extension.
+	name string
+	// picks lists the cost of each thing that may stay, most needed first.
+	picks []int
+}
+
+// fit renders as many picks as the budget holds. The cost of a pick is only an
+// estimate, since markers merge and split, so each try corrects the one before.
+func (c *compaction) fit() (best rendering, ok bool) {
+	const tries, closeEnough = 6, 50 // the second as a share of the budget: 1 in 50
+	best = c.render(0)
+	if best.tokens > c.budget {
+		return best, false
+	}
+	fitting, tooMany := 0, len(c.picks)+1
+	count, room := 0, c.budget-best.tokens
+	for range tries {
+		for ; room < 0 && count > 0; count-- {
+			room += c.picks[count-1]
+		}
+		for ; count < len(c.picks) && c.picks[count] <= room; count++ {
+			room -= c.picks[count]
+		}
+		if count >= tooMany || count < fitting {
+			count = (fitting + tooMany) / 2
+		}
+		if count == fitting {
+			break
+		}
+		attempt := c.render(count)
+		if room = c.budget - attempt.tokens; room < 0 {
+			tooMany = count
+			continue
+		}
+		if best, fitting = attempt, count; room <= c.budget/closeEnough {
+			break
+		}
+	}
+	return best, true
+}

@@ -1,0 +1,156 @@
+package compact
+
+import (
+	"strconv"
+	"strings"
+)
+
+// droppedTokens is the cost of what was not picked of a passage.
+func (r *renderer) droppedTokens(p *passage) int {
+	if r.stays(p.whole) {
+		return 0
+	}
+	if p.pieces == nil {
+		return p.tokens
+	}
+	dropped := 0
+	for _, piece := range p.pieces {
+		if !r.stays(piece.rank) {
+			dropped += max(1, piece.tokens)
+		}
+	}
+	return dropped
+}
+
+// isWhole reports that all of a passage stays, if only because markers would cost as much as the rest.
+func (r *renderer) isWhole(p *passage) bool {
+	if p != p.step.text {
+		return r.droppedTokens(p) == 0
+	}
+	return r.stays(p.whole) || r.droppedTokens(p) <= headerCost && (p.isCurrent() || p.lines == nil && p.tokens <= trifle)
+}
+
+// excerpt is what stays of a step's own text, under a marker if anything is amiss.
+func (r *renderer) excerpt(p *passage) string {
+	warning := ""
+	if p.lines != nil {
+		warning = p.step.warning()
+	}
+	switch {
+	case !r.isWhole(p):
+		return joinLines([]string{r.textMarker(p, r.keepsAny(p), warning), r.keptLines(p)})
+	case warning != "" && !strings.Contains(p.text, warning):
+		return joinLines([]string{markerStart + ":" + warning + "]", p.text})
+	}
+	return p.text
+}
+
+// inputExcerpts show, in the result, what stays of the fields that were taken out of the call.
+func (r *renderer) inputExcerpts(s *step) []string {
+	parts := []string{r.inputMarker(s)}
+	for _, input := range s.inputs {
+		if r.keepsAny(input) {
+			parts = append(parts, "[its "+input.field.Name+":]", r.keptLines(input))
+		}
+	}
+	return parts
+}
+
+func (r *renderer) keepsAny(p *passage) bool {
+	for _, piece := range p.pieces {
+		if r.stays(piece.rank) {
+			return true
+		}
+	}
+	return r.stays(p.whole)
+}
+
+// keptLines are the pieces that stay, with a marker for each gap between them.
+func (r *renderer) keptLines(p *passage) string {
+	if r.stays(p.whole) {
+		return p.text
+	}
+	if !r.keepsAny(p) {
+		return ""
+	}
+	var text strings.Builder
+	var gap []*piece
+	endGap := func() {
+		if len(gap) > 0 {
+			if !strings.HasSuffix(text.String(), "\n") && text.Len() > 0 {
+				text.WriteByte('\n')
+			}
+			text.WriteString(r.gapMarker(gap) + "\n")
+		}
+		gap = gap[:0]
+	}
+	for i, piece := range p.pieces {
+		// An earlier compaction's header still holds for whatever stays under it.
+		if !r.stays(piece.rank) && (i > 0 || !isMarker(piece.text)) {
+			gap = append(gap, piece)
+			continue
+		}
+		endGap()
+		piece.writeTo(&text)
+	}
+	endGap()
+	return text.String()
+}
+
+// writeTo numbers the lines of a written file, as a read of it would.
+func (p *piece) writeTo(text *strings.Builder) {
+	if !p.passage.isWrittenFile() {
+		text.WriteString(p.text)
+		return
+	}
+	number := p.line
+	for line := range strings.Lines(p.text) {
+		number++
+		text.WriteString(strconv.Itoa(number) + "\t" + line)
+	}
+}
+
+func (p *passage) isWrittenFile() bool {
+	return p.field != nil && p.field.Role == NewText && p.step.act.Verb == Writes
+}
+
+// fileLines are the numbers of the first and the last of some pieces' lines in their file, or zeros.
+func fileLines(pieces []*piece) (first, last int) {
+	start, end := pieces[0], pieces[len(pieces)-1]
+	switch p := start.passage; {
+	case p.isWrittenFile():
+		return start.line + 1, end.line + end.lineCount
+	case p.lines == nil || p.field != nil:
+		return 0, 0
+	}
+	first, _ = numberRange(start.text)
+	_, last = numberRange(end.text)
+	if first == 0 || last < first {
+		return 0, 0
+	}
+	return first, last
+}
+
+// numberRange gives the numbers of a text's first line and of its last numbered one.
+func numberRange(text string) (first, last int) {
+	first, _ = cutNumber(text)
+	for text != "" && last == 0 && first != 0 {
+		start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
+		last, _ = cutNumber(text[start:])
+		text = text[:start]
+	}
+	return first, last
+}
+
+// declarations are the names that were picked to stand for the pieces.
+func (r *renderer) declarations(pieces []*piece) string {
+	var names []string
+	for _, piece := range pieces {
+		for _, declaration := range piece.declared {
+			if r.stays(declaration.rank) {
+				names = append(names, declaration.name)
+			}
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,227 @@
+package compact
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"hookctl/internal/strs"
+	"hookctl/pkg/conversation"
+)
+
+// This file words all that we say to the model. Markers are never trusted when they
+// come back: text that only looks like one is archived like any other.
+const (
+	markerStart  = "[hookctl"
+	listStart    = markerStart + " folded "
+	prefaceStart = markerStart + " shortened this conversation."
+	keptNotice   = markerStart + " kept this notice from the client:]\n"
+	noResult     = markerStart + ": this call has no result]"
+)
+
+func isMarker(text string) bool { return strings.HasPrefix(text, markerStart) }
+func isList(text string) bool   { return strings.HasPrefix(text, listStart) }
+
+func (r *renderer) preface() string {
+	return prefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
+		"All of it, with old reminders and thinking, is in " + r.Folder + "/" + r.name + ".txt. " +
+		"FILE@N+M means: Read FILE in that folder with offset N and limit M. " +
+		"A file's text is as of the call that shows it. " +
+		"Some old calls lack their long arguments: give new calls all of theirs, and never write these markers.]"
+}
+
+func (s span) String() string { return fmt.Sprintf("@%d+%d", s.first, s.count) }
+
+func (r *renderer) place(at span) string { return r.name + ".txt" + at.String() }
+
+// warning says why the text of a file may not be current.
+func (s *step) warning() string {
+	switch {
+	case s.edited:
+		return " The file changed later: replaced lines are left out, and numbers may have shifted."
+	case s.mentioned:
+		return " A later command named the file, and may have changed it."
+	}
+	return ""
+}
+
+// textMarker heads a text of which only parts, or nothing, stay.
+func (r *renderer) textMarker(p *passage, partly bool, warning string) string {
+	if partly {
+		return fmt.Sprintf("%s: parts of %s.%s]", markerStart, r.place(p.saved), warning)
+	}
+	what := r.outcome(p.step)
+	if p.step.kind != call || p.step.act.Verb == Edits || p.step.act.Verb == Writes {
+		what = strs.Count(lineCount(p.text), "line")
+	}
+	return fmt.Sprintf("%s moved to %s: %s]", markerStart, r.place(p.saved), what)
+}
+
+func (r *renderer) inputMarker(s *step) string {
+	var names []string
+	subject, warning := "", ""
+	for _, input := range s.inputs {
+		names = append(names, input.field.Name)
+		if input.text == s.act.Subject && !r.keepsAny(input) {
+			subject = ", starting: " + clip(oneLine(input.text), longestSubject)
+		}
+		if input.lines != nil && r.keepsAny(input) {
+			warning = s.warning()
+		}
+	}
+	place := r.place(s.inputs[0].saved.through(s.inputs[len(s.inputs)-1].saved))
+	return fmt.Sprintf("%s moved this call's %s to %s%s.%s]", markerStart, strings.Join(names, ", "), place, subject, warning)
+}
+
+func (r *renderer) gapMarker(gap []*piece) string {
+	end := gap[len(gap)-1]
+	what := strs.Count(end.line+end.lineCount-gap[0].line, "line")
+	if first, last := fileLines(gap); first > 0 {
+		what = fmt.Sprintf("%d-%d", first, last)
+	}
+	if names := r.declarations(gap); names != "" {
+		what += ": " + names
+	}
+	return "[… " + what + "]"
+}
+
+func mediaMarker(media conversation.Media) string {
+	return fmt.Sprintf("%s moved an %s to %s]", markerStart, clip(oneLine(media.Type), longestOutcome), mediaName(media))
+}
+
+func (r *renderer) noticeMarker(p *passage) string {
+	if p.notice.Kind == Skill {
+		return fmt.Sprintf("%s moved the skill's text to %s. Read it before following it.]", markerStart, r.place(p.saved))
+	}
+	return fmt.Sprintf("%s moved a report to %s]", markerStart, r.place(p.saved))
+}
+
+func (r *renderer) skillMarker(s *step) string {
+	var markers []string
+	for _, reminder := range s.reminders {
+		if reminder.notice.Kind == Skill {
+			markers = append(markers, r.noticeMarker(reminder))
+		}
+	}
+	return strings.Join(markers, "\n")
+}
+
+func (r *renderer) noticesMarker(steps []*step) string {
+	first, last := steps[0], steps[len(steps)-1]
+	return fmt.Sprintf("%s moved %s from the client to %s, starting: %s]", markerStart, strs.Count(len(steps), "message"),
+		r.place(first.saved.through(last.saved)), clip(oneLine(first.text.text), longestOutcome))
+}
+
+func (r *renderer) listHeader(steps []*step) string {
+	calls := 0
+	for _, s := range steps {
+		if s.kind == call {
+			calls++
+		}
+	}
+	var counts []string
+	if calls > 0 {
+		counts = append(counts, strs.Count(calls, "call"))
+	}
+	if calls < len(steps) {
+		counts = append(counts, strs.Count(len(steps)-calls, "message"))
+	}
+	place := r.place(steps[0].saved.through(steps[len(steps)-1].saved))
+	return listStart + strings.Join(counts, " and ") + " into " + place + "]"
+}
+
+const (
+	longestSubject = 110
+	longestOutcome = 70
+)
+
+// entries give each listed call a line. Edits of one file that follow each other share theirs.
+func (r *renderer) entries(steps []*step) (lines []string) {
+	for i := 0; i < len(steps); i++ {
+		first, count, listed := steps[i], 1, r.stays(steps[i].listed)
+		for ; i+1 < len(steps) && first.succeeded(Edits) && steps[i+1].succeeded(Edits); i++ {
+			if steps[i+1].act.Subject != first.act.Subject {
+				break
+			}
+			count, listed = count+1, listed || r.stays(steps[i+1].listed)
+		}
+		if listed {
+			lines = append(lines, r.entry(steps[i+1-count:i+1]))
+		}
+	}
+	return lines
+}
+
+func (r *renderer) entry(steps []*step) string {
+	s := steps[0]
+	place := s.saved.through(steps[len(steps)-1].saved).String()
+	if isList(s.text.text) {
+		return "- an earlier list of calls " + place
+	}
+	outcome := r.outcome(s)
+	if len(steps) > 1 {
+		outcome = strs.Count(len(steps), "edit") + " applied"
+	}
+	subject := s.act.Subject
+	if r.Project != "" {
+		subject = strings.NewReplacer("cd "+r.Project+" && ", "", r.Project+"/", "", r.Project+`\`, "").Replace(subject)
+	}
+	return fmt.Sprintf("- %s %s → %s %s", s.call.Tool, clip(oneLine(subject), longestSubject), outcome, place)
+}
+
+// outcome says in a few words what came of a call. It quotes the output, and does not judge it.
+func (r *renderer) outcome(s *step) string {
+	if s.kind != call {
+		return ""
+	}
+	text := strings.TrimSpace(s.text.text)
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	first, last := numberRange(s.text.text)
+	var outcome string
+	switch {
+	case s.succeeded(Edits):
+		outcome = "applied"
+	case s.succeeded(Writes):
+		outcome = "written"
+	case s.succeeded(Reads) && first > 0:
+		outcome = fmt.Sprintf("lines %d-%d", first, last)
+	case isMarker(text):
+		outcome = "shortened before"
+	case len(s.result.Media) > 0:
+		outcome = mediaName(s.result.Media[0])
+	case text == lastLine:
+		outcome = `"` + clip(text, longestOutcome) + `"`
+	case s.act.Verb == Runs:
+		outcome = fmt.Sprintf(`%d lines, ending "%s"`, lineCount(text), clip(oneLine(lastLine), longestOutcome))
+	default:
+		outcome = strs.Count(lineCount(text), "line")
+	}
+	if s.result.Failed {
+		outcome = "FAILED, " + outcome
+	}
+	if s.hasReminder(Skill) {
+		outcome += ", with the skill's text"
+	}
+	for p := range s.copies {
+		if names := r.declarations(p.pieces); names != "" {
+			outcome += " (" + names + ")"
+		}
+	}
+	return outcome
+}
+
+// oneLine is the start of a text with single spaces for all its spacing.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(clip(text, 4*longestSubject)), " ")
+}
+
+// clip shortens a text to about the given number of bytes.
+func clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size] + "…"
+}

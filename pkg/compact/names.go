@@ -1,0 +1,99 @@
+package compact
+
+import (
+	"strings"
+
+	"hookctl/internal/strs"
+)
+
+// The classes of a byte within a name.
+const (
+	lower uint8 = 1 << iota
+	upper
+	digit
+	underscore
+)
+
+func classOf(c byte) uint8 { return classes[c] }
+
+var classes = func() (table [256]uint8) {
+	for c := range byte(128) {
+		switch {
+		case c >= 'a' && c <= 'z':
+			table[c] = lower
+		case c >= 'A' && c <= 'Z':
+			table[c] = upper
+		case strs.IsDigit(c):
+			table[c] = digit
+		case c == '_':
+			table[c] = underscore
+		}
+	}
+	return table
+}()
+
+// eachName yields the words of a text that a model could not guess: parseConfig, MAX_SIZE, 3f9a2c1.
+func eachName(text string, yield func(name string)) {
+	const shortest, longest = 5, 64
+	for i := 0; i < len(text); i++ {
+		start, first := i, classOf(text[i])
+		if first == 0 {
+			continue
+		}
+		var inner uint8
+		for i++; i < len(text) && classOf(text[i]) != 0; i++ {
+			inner |= classOf(text[i])
+		}
+		all := first | inner
+		isCompound := inner&underscore != 0 || inner&upper != 0 && all&lower != 0
+		isID := all&digit != 0 && all&lower != 0
+		if length := i - start; (isCompound || isID) && length >= shortest && length <= longest {
+			yield(text[start:i])
+		}
+	}
+}
+
+// declaredName is the name that a line of code or Markdown introduces, or "".
+// It only words a marker, so a miss loses nothing.
+func declaredName(line string) string {
+	const deepest, longestHeading = 4, 50
+	_, line = cutNumber(line)
+	text := strings.TrimLeft(line, " \t")
+	indented := len(text) < len(line)
+	if len(line)-len(text) > deepest {
+		return ""
+	}
+	if strings.HasPrefix(line, "## ") {
+		return clip(strings.TrimSpace(line), longestHeading)
+	}
+	for {
+		word, rest, _ := strings.Cut(text, " ")
+		switch word {
+		case "export", "default", "pub", "pub(crate)", "public", "private", "protected", "internal", "static",
+			"final", "abstract", "async", "data", "sealed":
+			text = rest
+		case "func":
+			if _, name, isMethod := strings.Cut(rest, ") "); isMethod && strings.HasPrefix(rest, "(") {
+				rest = name
+			}
+			return leadingName(rest)
+		case "function", "def", "defp", "fn", "fun", "class", "struct", "enum", "trait", "interface", "type", "module":
+			return leadingName(rest)
+		case "const", "let", "var", "val":
+			if indented {
+				return ""
+			}
+			return leadingName(rest)
+		default:
+			return ""
+		}
+	}
+}
+
+func leadingName(text string) string {
+	end := 0
+	for end < len(text) && classOf(text[end]) != 0 {
+		end++
+	}
+	return text[:end]
+}

@@ -1,0 +1,278 @@
+package compact
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"hookctl/internal/tokens"
+	"hookctl/pkg/conversation"
+)
+
+// rendering is the conversation with a given number of picks.
+type rendering struct {
+	messages []conversation.Message
+	tokens   int
+}
+
+type renderer struct {
+	*compaction
+	rendering
+	cutoff rank
+	// reply gathers the agent's message, and results the answers to its calls.
+	reply   []conversation.Block
+	results []conversation.Message
+	// folded are the steps since the last one that stays.
+	folded []*step
+	// previous is the last call that was written, if nothing has followed it.
+	previous *step
+}
+
+func (c *compaction) render(picks int) rendering {
+	r := renderer{compaction: c, cutoff: rank(picks)}
+	r.addUser(r.preface(), true)
+	for _, s := range c.steps {
+		switch {
+		case s.kind == unseen:
+		case !r.stays(s.shown):
+			r.fold(s)
+		case s.kind == call:
+			r.writeFolded()
+			r.writeCall(s)
+		case s.kind == prose:
+			// A remark between two calls does not end their list, but a finding follows what led to it.
+			if s.text.tokens > 2*trifle || c.closesTurn(s) || s.index >= c.lastReply {
+				r.writeFolded()
+			}
+			r.addProse(r.excerpt(s.text))
+		default:
+			r.writeFolded()
+			r.writePrompt(s)
+		}
+	}
+	r.writeFolded()
+	r.endLastReply()
+	return r.rendering
+}
+
+// endLastReply leaves a reply that the agent is still in the middle of as it was, thinking
+// and all, as the client's own compaction does: some models refuse to go on without that.
+func (r *renderer) endLastReply() {
+	at, written := len(r.messages), r.reply
+	r.endReply()
+	calls := r.newestFirst(func(s *step) bool { return s.kind == call })
+	if len(calls) == 0 || len(written) == 0 {
+		return
+	}
+	original := calls[0].reply
+	spoken := slices.DeleteFunc(slices.Clone(original.Blocks), func(b conversation.Block) bool {
+		return b.Kind == conversation.Thinking
+	})
+	same := func(a, b conversation.Block) bool {
+		return a.Text == b.Text && a.CallID == b.CallID && bytes.Equal(a.Input, b.Input)
+	}
+	if original.Handle != "" && slices.EqualFunc(spoken, written, same) {
+		r.messages[at] = *original
+	}
+}
+
+func (r *renderer) stays(at rank) bool { return at < r.cutoff }
+
+// fold leaves a step out. Routine reminders go without a marker of their own, as the preface covers them.
+func (r *renderer) fold(s *step) {
+	if s.kind != generated || s.text.notice.Kind != Routine {
+		r.folded = append(r.folded, s)
+	}
+}
+
+// endReply writes the agent's message, and after it the results of its calls.
+func (r *renderer) endReply() {
+	if len(r.reply) > 0 {
+		r.messages = append(r.messages, conversation.Message{Role: conversation.Assistant, Blocks: r.reply})
+		r.messages = append(r.messages, r.results...)
+	}
+	r.reply, r.results, r.previous = nil, nil, nil
+}
+
+func (r *renderer) addUser(text string, generated bool) {
+	r.endReply()
+	r.tokens += messageCost + tokens.Count(text)
+	blocks := []conversation.Block{{Kind: conversation.Text, Text: text}}
+	r.messages = append(r.messages, conversation.Message{Role: conversation.User, Blocks: blocks, Generated: generated})
+}
+
+func (r *renderer) addProse(text string) {
+	if len(r.results) > 0 {
+		r.endReply()
+	}
+	r.tokens += messageCost + tokens.Count(text)
+	r.reply = append(r.reply, conversation.Block{Kind: conversation.Text, Text: text})
+}
+
+func (r *renderer) writePrompt(s *step) {
+	switch {
+	case s.message != nil && (r.stays(s.original) || len(s.reminders) == 0 && r.isWhole(s.text)):
+		r.endReply()
+		r.messages, r.tokens = append(r.messages, *s.message), r.tokens+s.cost()
+	case s.kind == generated && s.message == nil && s.text.notice.Kind != Summary:
+		r.addUser(keptNotice+s.text.text, true)
+	default:
+		r.addUser(r.excerpt(s.text), s.kind == generated)
+	}
+	if s.hasReminder(Skill) && !r.stays(s.original) {
+		r.addUser(r.skillMarker(s), true)
+	}
+}
+
+// writeCall writes a call with what stays of its input and its result.
+func (r *renderer) writeCall(s *step) {
+	wholeInput := r.hasWholeInput(s)
+	if r.canStayOriginal(s, wholeInput) {
+		r.addCall(s, wholeInput, *s.message)
+		r.tokens += len(s.result.Media)*imageCost + s.attachments*imageCost
+		return
+	}
+	var parts []string
+	if !wholeInput {
+		parts = r.inputExcerpts(s)
+	}
+	parts = append(parts, r.excerpt(s.text))
+	for _, media := range s.result.Media {
+		parts = append(parts, mediaMarker(media))
+	}
+	words := []string{s.words}
+	for _, reminder := range s.reminders {
+		switch {
+		case reminder.notice.Kind == UserWords:
+			words = append(words, reminder.text)
+		case r.isWhole(reminder):
+			parts = append(parts, reminder.text)
+		case reminder.notice.Kind == Skill || reminder.notice.Kind == Report:
+			parts = append(parts, r.noticeMarker(reminder))
+		}
+	}
+	r.addCall(s, wholeInput, resultMessage(s, joinLines(parts), joinLines(words)))
+}
+
+// canStayOriginal reports that the result's own message says all that we would.
+func (r *renderer) canStayOriginal(s *step, wholeInput bool) bool {
+	switch {
+	case s.message == nil:
+		return false
+	case s.attachments > 0 || len(s.result.Loads) > 0:
+		return true
+	case len(s.result.Media) > 0 && !r.stays(s.original):
+		return false
+	}
+	dropped := 0
+	for _, reminder := range s.reminders {
+		if !r.isWhole(reminder) {
+			dropped += reminder.tokens
+		}
+	}
+	return wholeInput && r.isWhole(s.text) && s.warning() == "" && dropped <= trifle
+}
+
+func resultMessage(s *step, text, words string) conversation.Message {
+	result := conversation.Block{Kind: conversation.Result, CallID: s.call.CallID, Text: text, Failed: s.result.Failed}
+	message := conversation.Message{Role: conversation.User, Blocks: []conversation.Block{result}}
+	if strings.TrimSpace(words) != "" {
+		message.Blocks = append(message.Blocks, conversation.Block{Kind: conversation.Text, Text: words})
+	}
+	return message
+}
+
+func (r *renderer) addCall(s *step, wholeInput bool, result conversation.Message) {
+	joinsPrevious := s.parallel && r.previous != nil && r.previous.index == s.index-1
+	if len(r.results) > 0 && !joinsPrevious {
+		r.endReply()
+	}
+	block := *s.call
+	if !wholeInput {
+		block.Input = s.shortInput()
+	}
+	r.reply, r.results, r.previous = append(r.reply, block), append(r.results, result), s
+	if len(result.Blocks) > 1 {
+		r.previous = nil // Nothing may stand between two results.
+	}
+	r.tokens += callCost + messageCost + tokens.Count(string(block.Input))
+	for _, part := range result.Blocks {
+		r.tokens += tokens.Count(part.Text)
+	}
+}
+
+// hasWholeInput reports that leaving out what was not picked would save next to nothing.
+func (r *renderer) hasWholeInput(s *step) bool {
+	dropped := 0
+	for _, input := range s.inputs {
+		if !input.isCurrent() && !r.stays(input.whole) {
+			return false
+		}
+		dropped += r.droppedTokens(input)
+	}
+	return dropped <= headerCost+trifle
+}
+
+// shortInput leaves the long fields out. It puts no marker in their place,
+// because models copy such a marker into the next file that they write.
+func (s *step) shortInput() []byte {
+	input := []byte{'{'}
+	for i := range s.act.Fields {
+		field := &s.act.Fields[i]
+		if slices.ContainsFunc(s.inputs, func(p *passage) bool { return p.field == field }) {
+			continue
+		}
+		if len(input) > 1 {
+			input = append(input, ',')
+		}
+		name, _ := json.Marshal(field.Name) // A string always has a spelling.
+		input = append(append(append(input, name...), ':'), field.JSON...)
+	}
+	return append(input, '}')
+}
+
+// writeFolded writes the list of the steps that were left out. It stands as the
+// result of the last of their calls, so that nobody seems to have said it.
+func (r *renderer) writeFolded() {
+	steps := r.folded
+	if r.folded = nil; len(steps) == 0 {
+		return
+	}
+	carrier := -1
+	for i, s := range steps {
+		if s.kind == call && (r.stays(s.listed) || carrier < 0) {
+			carrier = i
+		}
+	}
+	entries := r.entries(steps)
+	if len(entries) == 0 {
+		r.writeGap(steps)
+		return
+	}
+	s := steps[carrier]
+	result := resultMessage(s, r.listHeader(steps)+"\n"+strings.Join(entries, "\n"), "")
+	r.previous = nil
+	r.addCall(s, len(s.inputs) == 0, result)
+	r.previous = nil
+}
+
+// writeGap marks steps of which not even a list stays.
+func (r *renderer) writeGap(steps []*step) {
+	if len(steps) == 1 && steps[0].kind == prose && steps[0].text.tokens <= headerCost {
+		r.addProse(steps[0].text.text) // Such as this very marker, from the compaction before.
+	} else if slices.ContainsFunc(steps, func(s *step) bool { return s.kind != generated }) {
+		r.addProse(r.listHeader(steps))
+	} else {
+		r.addUser(r.noticesMarker(steps), true)
+	}
+}
+
+func joinLines(parts []string) string {
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	for i := range len(parts) - 1 {
+		parts[i] = strings.TrimSuffix(parts[i], "\n")
+	}
+	return strings.Join(parts, "\n")
+}
