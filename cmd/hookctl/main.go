@@ -36,6 +36,7 @@ func verbs() []*cli.Command {
 		memoryVerb(),
 		rememberVerb(),
 		forgetVerb(),
+		recallVerb(),
 	}
 }
 

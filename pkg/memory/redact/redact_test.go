@@ -88,7 +88,8 @@ func TestReply(t *testing.T) {
 		{"What password do you use on staging?", "bob\n«p@ssword»"}, {"Do you have the API key?", "yes, «ab12cd34»."},
 
 		{"Shall I hash the password?", "certainly"}, {"What is the password hashed with?", "argon2id"},
-		{"OTP: `581546`", "hmmm, no"}, {"Which branch?", "release2"}, {"I fixed the tokenizer. Shall I go on?", "use python3"},
+		{"OTP: `581546`", "hmmm, no"}, {"Which branch?", "release2"},
+		{"I fixed the tokenizer. Shall I go on?", "use python3"},
 		{"Which commit broke the token refresh?", "9fceb02d"}, {"What is the primary key?", "order2"},
 		{"Which password?", "look in the settings file"}, {"Which password?", "skip"}, {"Which token?", "$CI_TOKEN"},
 	} {

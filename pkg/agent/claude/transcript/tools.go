@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -168,32 +167,7 @@ func (r *reader) changed(file string) {
 }
 
 func (r *reader) answered(outcome json.RawMessage) {
-	var form struct {
-		Questions []struct {
-			Text string `json:"question"`
-		} `json:"questions"`
-		Answers     map[string]json.RawMessage `json:"answers"`
-		Annotations map[string]struct {
-			Notes string `json:"notes"`
-		} `json:"annotations"`
-	}
-	decode(outcome, &form)
-	var asked []string
-	for _, question := range form.Questions {
-		asked = append(asked, question.Text)
-	}
-	for _, question := range append(asked, slices.Sorted(maps.Keys(form.Answers))...) {
-		var choices []string
-		if raw := form.Answers[question]; !decode(raw, &choices) {
-			continue
-		} else if len(choices) == 0 {
-			choices = []string{textOf(raw)}
-		}
-		delete(form.Answers, question)
-		answer := strings.Join(choices, ", ")
-		if notes := form.Annotations[question].Notes; !strings.Contains(answer, notes) {
-			answer = strings.TrimSpace(answer + "\n" + notes)
-		}
+	for question, answer := range answersIn(outcome) {
 		about := prose.Start(question, maxQuestion)
 		r.add(conversation.Utterance{Manner: conversation.Answer, Text: answer, About: about})
 	}

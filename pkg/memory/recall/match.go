@@ -1,0 +1,154 @@
+package recall
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// How much a term counts, by where it stands in a word of the text.
+const (
+	wholeWord = 1.0
+	wordStart = 0.7 // "migration" in "migrations"
+	otherForm = 0.6 // "dropped" for "drops"
+	inWord    = 0.4 // "cart" in "loadCart"
+	// A shorter term says nothing as part of another word.
+	shortestPart = 3
+)
+
+// maxPlaces is how many places of one term are looked at in one text.
+const maxPlaces = 64
+
+// place is where a term stands in a folded text.
+type place struct{ term, at int }
+
+// match is how well a text fits a query, whatever the other texts are like.
+type match struct {
+	// fits and counts hold for each term the best way in which it occurs, or zero, and how often it does so.
+	fits   []float64
+	counts []int
+	// closest has one place of each term that occurs: those that lie closest together, in the text's order.
+	closest []place
+	// gap is the number of other bytes between them, and size that of the whole text.
+	gap, size int
+	// sameCase is the share of the query's capitalised words that the text spells in the same way.
+	sameCase float64
+}
+
+func (q Query) match(text string) (m match, found bool) {
+	folded := fold(text)
+	var places []place
+	for i, term := range q.terms {
+		fit, offsets := find(folded, term)
+		if stem := stem(term); fit == 0 && stem != "" {
+			if stemFit, stemOffsets := find(folded, stem); stemFit >= wordStart {
+				fit, offsets = otherForm, stemOffsets
+			}
+		}
+		if fit == 0 {
+			continue
+		}
+		if !found {
+			m, found = match{fits: make([]float64, len(q.terms)), counts: make([]int, len(q.terms))}, true
+		}
+		m.fits[i], m.counts[i] = fit, len(offsets)
+		for _, at := range offsets {
+			places = append(places, place{i, at})
+		}
+	}
+	if !found {
+		return m, false
+	}
+	m.size, m.closest = len(folded), closest(places, m.counts)
+	for i, next := range m.closest[1:] {
+		before := m.closest[i]
+		m.gap += max(0, next.at-before.at-len(q.terms[before.term])-len(" "))
+	}
+	for _, word := range q.capitalised {
+		if strings.Contains(text, word) {
+			m.sameCase += 1 / float64(len(q.capitalised))
+		}
+	}
+	return m, true
+}
+
+// find returns the best way in which a term occurs, and the offsets at which it does.
+func find(text, term string) (best float64, offsets []int) {
+	for at := 0; best < wholeWord || len(offsets) < maxPlaces; at += len(term) {
+		next := strings.Index(text[at:], term)
+		if next < 0 {
+			break
+		}
+		at += next
+		fit := fitAt(text, term, at)
+		if fit > best {
+			best, offsets = fit, offsets[:0]
+		}
+		if fit == best && fit > 0 && len(offsets) < maxPlaces {
+			offsets = append(offsets, at)
+		}
+	}
+	return best, offsets
+}
+
+func fitAt(text, term string, at int) float64 {
+	starts, ends := isBoundary(text, at), isBoundary(text, at+len(term))
+	switch {
+	case starts && ends:
+		return wholeWord
+	case len(term) < shortestPart:
+		return 0
+	case starts:
+		return wordStart
+	}
+	return inWord
+}
+
+func isBoundary(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	continuesWord := func(c rune) bool { return isWordPart(c) && !isUnspaced(c) }
+	return !continuesWord(before) || !continuesWord(after)
+}
+
+// closest picks one place of each term so that they span the least text.
+func closest(places []place, counts []int) (best []place) {
+	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(a.at, b.at) })
+	terms := 0
+	for _, count := range counts {
+		terms += min(count, 1)
+	}
+	// latest holds the last place of each term so far, the earliest first.
+	latest, shortest := make([]place, 0, terms), math.MaxInt
+	for _, p := range places {
+		latest = append(slices.DeleteFunc(latest, func(other place) bool { return other.term == p.term }), p)
+		if span := p.at - latest[0].at; len(latest) == terms && span < shortest {
+			best, shortest = append(best[:0], latest...), span
+		}
+	}
+	return best
+}
+
+// score ranks a text first by the words that it holds, where a rare word weighs more. Among texts with
+// the same words it prefers one that is mostly about them, has them together, and has their capitals.
+func (m match) score(weights []float64) float64 {
+	// Each preference adds at most this share, so that none outweighs an important word.
+	const share = 0.1
+	// At this many bytes a preference is worth half.
+	const halfSize, halfGap = 400.0, 20.0
+	words, logBytesPerUse := 0.0, 0.0
+	for i, fit := range m.fits {
+		if fit > 0 {
+			words += fit * weights[i]
+			logBytesPerUse += math.Log(float64(m.size) / float64(m.counts[i]))
+		}
+	}
+	bytesPerUse := math.Exp(logBytesPerUse / float64(len(m.closest)))
+	density, nearness := halfSize/(halfSize+bytesPerUse), 0.0
+	if len(m.closest) > 1 {
+		nearness = halfGap / (halfGap + float64(m.gap))
+	}
+	return words * (1 + share*(density+nearness+m.sameCase))
+}
