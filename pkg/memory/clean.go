@@ -12,6 +12,11 @@ import (
 // Clean returns a text without secrets, control codes and the client's markup.
 func Clean(text string) string { return defused(redact.Text(printable(text))) }
 
+// CleanReply is Clean for the answer to a question. That may be a bare password, which only the question shows.
+func CleanReply(question, reply string) string {
+	return defused(redact.Reply(question, printable(reply)))
+}
+
 // CleanLine is Clean, on one line.
 func CleanLine(text string) string { return prose.Line(Clean(text)) }
 

@@ -7,7 +7,6 @@ import (
 
 	"hookctl/internal/strs"
 	"hookctl/pkg/conversation"
-	"hookctl/pkg/memory/redact"
 )
 
 // Memory is a conversation free of secrets, control codes and the client's markup.
@@ -40,7 +39,7 @@ func (m *Memory) cleanTalk() {
 		if u.Manner == conversation.Answer {
 			question = u.About
 		}
-		m.Said[i].Text, m.Said[i].About = defused(redact.Reply(question, printable(u.Text))), CleanLine(u.About)
+		m.Said[i].Text, m.Said[i].About = CleanReply(question, u.Text), CleanLine(u.About)
 	}
 	for i, ending := range m.Endings {
 		m.Endings[i].Words = Clean(ending.Words)

@@ -69,10 +69,11 @@ func (r *ranking) add(path string, speech transcript.Speech) {
 	}
 }
 
-// replaces chooses between two places of one text: the newer, but a message rather than the queue's note of it.
+// replaces chooses between two places of one text: the newer conversation, and within one conversation
+// the first place, since a compaction writes messages again. The queue's note of a message comes last.
 func (c *candidate) replaces(other *candidate) bool {
-	if c.path == other.path && c.Queued != other.Queued {
-		return other.Queued
+	if c.path == other.path {
+		return other.Queued && !c.Queued
 	}
 	return c.Time.After(other.Time)
 }

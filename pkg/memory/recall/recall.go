@@ -11,7 +11,7 @@ import (
 	"hookctl/internal/prose"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
-	"hookctl/pkg/memory/redact"
+	"hookctl/pkg/memory"
 )
 
 // MaxLimit is the most passages that one search returns.
@@ -33,8 +33,8 @@ type Passage struct {
 
 // Search returns the best passages of the transcripts, the best first. It passes over whatever was said
 // where the memory is off. An error names transcripts that could not be read; the others were searched.
-func Search(transcripts []string, memory config.Switch, query Query, limit int) ([]Passage, error) {
-	ranking, allowed := newRanking(query), remembering(memory.On)
+func Search(transcripts []string, where config.Switch, query Query, limit int) ([]Passage, error) {
+	ranking, allowed := newRanking(query), remembering(where.On)
 	var unreadable error
 	for _, path := range slices.Sorted(slices.Values(transcripts)) {
 		err := eachAllowed(path, allowed, func(speech transcript.Speech) { ranking.add(path, speech) })
@@ -59,13 +59,13 @@ func Search(transcripts []string, memory config.Switch, query Query, limit int) 
 }
 
 // Around returns the message at a line of a transcript, with the two before it and the four after it.
-func Around(path string, line int, memory config.Switch) ([]Passage, error) {
+func Around(path string, line int, where config.Switch) ([]Passage, error) {
 	const before, after = 2, 4
 	// A paste next to the wanted message should not bury it.
 	const longestWanted, longestOther = 16 << 10, 2 << 10
 	var speeches []transcript.Speech
 	found, later := false, 0
-	err := eachAllowed(path, remembering(memory.On), func(speech transcript.Speech) {
+	err := eachAllowed(path, remembering(where.On), func(speech transcript.Speech) {
 		switch {
 		case speech.Line == line:
 			speeches, found = append(speeches, speech), true
@@ -118,7 +118,9 @@ func remembering(ask func(dir string) bool) func(dir string) bool {
 }
 
 // redacted takes the whole message, since a part may lack the name that gives a secret away.
-func redacted(speech transcript.Speech) string { return redact.Reply(speech.Question, speech.Text) }
+func redacted(speech transcript.Speech) string {
+	return memory.CleanReply(speech.Question, speech.Text)
+}
 
 func passageOf(path string, speech transcript.Speech, text string) Passage {
 	speaker := "agent"

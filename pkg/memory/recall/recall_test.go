@@ -92,7 +92,8 @@ func TestOnlyWhatWasSaidIsSearchedAndEachTextOnce(t *testing.T) {
 		Add(rig.Fields{"type": "attachment", "attachment": queued}).
 		Add(rig.Turn("user", "plum meta").With("isMeta", true)).
 		Add(rig.Turn("user", "plum subagent").With("isSidechain", true)).
-		Reply("plum replied").Compact("plum summary").Reply("plum replied")
+		Reply("plum replied").Add(rig.Turn("user", "plum kept").With("copyOf", "1")).
+		Compact("plum summary").Reply("plum replied")
 	var got []string
 	for _, passage := range search(t, conversation, "plum") {
 		got = append(got, fmt.Sprint(passage.Line, " ", passage.Speaker, " ", passage.Text))

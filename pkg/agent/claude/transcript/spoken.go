@@ -37,7 +37,7 @@ func EachSpeech(path string, yield func(Speech)) error {
 			return true
 		}
 		rec := record{line: line}
-		if !rec.parse() || rec.Sidechain || rec.isRepeat() {
+		if !rec.parse() || rec.Sidechain || isRewritten(&rec) {
 			return true
 		}
 		folder = cmp.Or(rec.Cwd, folder)
@@ -55,6 +55,11 @@ func EachSpeech(path string, yield func(Speech)) error {
 		}
 		return true
 	})
+}
+
+// isRewritten reports a message that a compaction wrote again, or that the client made up.
+func isRewritten(rec *record) bool {
+	return rec.CopyOf != "" || rec.RowSource == "hook" || rec.Message.Model == syntheticModel
 }
 
 // mayHoldSpeech spares the decoding of most bytes. Within a JSON string a quote is escaped,
