@@ -3,6 +3,7 @@ package recall
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -50,6 +51,10 @@ func characterOffsets(text string, places []place) (offsets []int) {
 	folded, characters := 0, 0
 	for _, p := range places {
 		for folded < p.at && text != "" {
+			if len(text) > 1 && max(text[0], text[1]) < utf8.RuneSelf { // Plain ASCII keeps its size.
+				folded, characters, text = folded+1, characters+1, text[1:]
+				continue
+			}
 			segment := text[:max(1, norm.NFKC.NextBoundaryInString(text, true))]
 			folded, characters = folded+len(fold(segment)), characters+len([]rune(segment))
 			text = text[len(segment):]

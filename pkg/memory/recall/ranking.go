@@ -15,7 +15,7 @@ const (
 	shortlist = 4 * MaxLimit
 	mostHeld  = 4 * shortlist
 	// Past this many bytes of text, long messages are reduced to their excerpts.
-	mostBytes   = 8 << 20
+	mostBytes   = 12 << 20
 	longMessage = 4 << 10
 )
 
@@ -84,7 +84,7 @@ func (r *ranking) shed() {
 	r.candidates, r.bytes = r.best(shortlist), 0
 	clear(r.byText)
 	for _, c := range r.candidates {
-		if c.bytes() > longMessage && r.bytes+c.bytes() > mostBytes/4 {
+		if c.bytes() > longMessage && r.bytes+c.bytes() > mostBytes/3 {
 			r.reduce(c)
 		}
 		r.byText[c.hash] = c

@@ -135,7 +135,7 @@ func TestSecretsAreRemovedBeforeTheExcerptIsCut(t *testing.T) {
 
 func TestTheBestMessagesOutlastAnyNumberOfOthers(t *testing.T) {
 	long, conversation := strings.Repeat("filler ", 30_000), new(rig.Transcript)
-	for i := range 12 {
+	for i := range 24 {
 		conversation.Reply(fmt.Sprint("DB_PASSWORD=swordfish rare common ", long, i))
 	}
 	for i := range 3 * mostHeld {
@@ -143,7 +143,7 @@ func TestTheBestMessagesOutlastAnyNumberOfOthers(t *testing.T) {
 	}
 	query, _ := ParseQuery("common rare")
 	got, err := Search([]string{saved(t, conversation)}, config.Switch{}, query, MaxLimit)
-	if len(got) != 12 || err != nil {
+	if len(got) != 24 || err != nil {
 		t.Fatalf("got %d passages, %v", len(got), err)
 	}
 	for _, passage := range got {
