@@ -48,7 +48,21 @@ func ReplaceUnsynced(path string, content []byte) error {
 	return replace(path, content, func(*os.File) error { return nil })
 }
 
+// WriteDraft is the first half of Replace, for a caller that swaps DraftOf(path) in by itself.
+func WriteDraft(path string, content []byte) error { return writeDraft(path, content, (*os.File).Sync) }
+
 func replace(path string, content []byte, sync func(*os.File) error) error {
+	if err := writeDraft(path, content, sync); err != nil {
+		return err
+	}
+	err := atomic.ReplaceFile(DraftOf(path), path)
+	if err != nil {
+		_ = os.Remove(DraftOf(path))
+	}
+	return err
+}
+
+func writeDraft(path string, content []byte, sync func(*os.File) error) error {
 	draft := DraftOf(path)
 	_ = os.Remove(draft)
 	file, _, err := Create(draft, os.O_EXCL)
@@ -56,10 +70,7 @@ func replace(path string, content []byte, sync func(*os.File) error) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, inherit(file, path), sync(file), file.Close()); err == nil {
-		err = atomic.ReplaceFile(draft, path)
-	}
-	if err != nil {
+	if err = errors.Join(err, inherit(file, path), sync(file), file.Close()); err != nil {
 		_ = os.Remove(draft)
 	}
 	return err

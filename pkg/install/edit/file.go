@@ -12,7 +12,8 @@ import (
 
 const (
 	maxFileSize = 8 << 20
-	maxLinks    = 40
+	// maxAttempts is well below keptBackups, since each attempt makes one.
+	maxAttempts = 5
 )
 
 // Content is what a file holds. The zero Content is no file.
@@ -68,17 +69,18 @@ func (e Editor) Edit(path string, edit func(Content) (Content, error)) (Change, 
 		return change, err
 	}
 	defer unlock()
-	for {
+	for range maxAttempts {
 		if change, err = plan(path, edit); err != nil || !change.Changed() {
 			return change, err
 		}
 		if change.Backup, err = e.backUp(path, change.Before); err != nil {
 			return change, fmt.Errorf("cannot keep a backup of %s: %w", path, err)
 		}
-		if now, _ := Read(path); now == change.Before {
-			return change, write(path, change.After)
+		if err := write(change); !errors.Is(err, errRaced) {
+			return change, err
 		}
 	}
+	return change, fmt.Errorf("%s was not changed: %w", path, errRaced)
 }
 
 // Lock keeps other runs of hookctl from writing until unlock is called.
@@ -110,31 +112,4 @@ func checkWritable(path string) error {
 		return fmt.Errorf("%s is read-only: %w", path, errors.Unwrap(err))
 	}
 	return file.Close()
-}
-
-func write(path string, content Content) error {
-	path = followLinks(path)
-	if !content.Exists {
-		return os.Remove(path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return private.Replace(path, []byte(content.Text))
-}
-
-// followLinks finds the file behind symlinks, even if it does not exist yet.
-func followLinks(path string) string {
-	for range maxLinks {
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			target = filepath.Join(dir, target)
-		}
-		path = target
-	}
-	return path
 }
