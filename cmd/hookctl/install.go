@@ -113,6 +113,11 @@ func printNextSteps(w io.Writer, in install.Installer, target install.Target) {
 		if found.Target != target && len(found.Ours) > 0 {
 			fmt.Fprintf(w, "The hooks are registered in %s scope too.\n", found.Scope)
 		}
+		if found.Plugin.Failures {
+			if err := in.PrefixObstacle(found.Target); err != nil {
+				fmt.Fprintf(w, "--failures has no effect in %s scope: %v.\n", found.Scope, err)
+			}
+		}
 		if len(found.Peers) > 0 {
 			fmt.Fprintf(w, "%s has hooks in %s. `hookctl doctor` tells what that means.\n", found.Peers[0].Tool, found.Path)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,11 +17,12 @@ The agent's permission rules will see the prefixed command. Do not add a blanket
 allow rule for "hookctl run": it would allow everything.`
 
 func rulesVerb() *cli.Command {
-	const agents = "cursor|cline|copilot|codex"
+	agents := strings.Join(rulefile.Agents(), "|")
 	return &cli.Command{
-		Name:        "rules",
-		Usage:       "manage a project rule that sends noisy commands through hookctl run",
-		Description: "For agents whose output no hook can replace.\n" + rulesCaveat + "\n\nExample:\n  hookctl rules install codex",
+		Name:  "rules",
+		Usage: "manage a project rule that sends noisy commands through hookctl run",
+		Description: "For agents whose output no hook can replace.\n" + rulesCaveat +
+			"\n\nExample:\n  hookctl rules install codex",
 		Subcommands: []*cli.Command{{
 			Name:        "install",
 			Usage:       "add the rule to an agent's rule file",

@@ -66,7 +66,11 @@ func printRegistrations(w io.Writer, status doctor.Status) {
 			last = r.Target
 			fmt.Fprintf(w, "\n%s\n", bold.on(fmt.Sprintf("%s, %s scope: %s", r.Agent, r.Scope, r.Path)))
 		}
-		fmt.Fprintf(w, "  %s\t%s\t%s\n", r.Label(), r.Binary, cmp.Or(r.Version, red.on(r.Problem)))
+		state := cmp.Or(r.Version, red.on(r.Problem))
+		if r.StandsBack {
+			state = "stands back for your own entry"
+		}
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", r.Label(), r.Binary, state)
 	}
 }
 

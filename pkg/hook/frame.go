@@ -58,6 +58,9 @@ func Main(name string, handle Handler) {
 		return
 	}
 	watchdog.Reset(workPatience)
+	if options.Scope == CommittedScope && hasPrivateEntry(name, options.Paths.Claude) {
+		return
+	}
 	reply, err := guarded(handle, Call{options, input})
 	report(err)
 	send(reply)

@@ -19,6 +19,8 @@ type Options struct {
 	Agent string // empty for Claude Code
 	// Route says which of an agent's ways of calling us this is. It is empty for a hook.
 	Route string
+	// Scope is CommittedScope in an entry that a team shares, and otherwise empty.
+	Scope string
 }
 
 // Args spells the options as ParseOptions reads them.
@@ -59,6 +61,8 @@ func (o Options) With(args []string) (Options, error) {
 			value = &o.Agent
 		case "--route":
 			value = &o.Route
+		case "--scope":
+			value = &o.Scope
 		case "--config-dir":
 			value = &o.Paths.Config
 		case "--state-dir":

@@ -12,10 +12,11 @@ import (
 	"strings"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/hook"
 )
 
 // Hooks are the names of the hook binaries.
-var Hooks = []string{"posttool", "precompact", "userprompt", "sessionstart"}
+var Hooks = hook.Programs
 
 // Executable is the path of a binary in a folder.
 func Executable(dir, name string) string {

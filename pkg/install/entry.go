@@ -87,7 +87,7 @@ func (t Target) readEntry(h setup.Hook, node edit.Node, path edit.Path) Entry {
 		entry.Argv = append([]string{command}, node.At("args").Texts()...)
 	} else {
 		entry.Shell = command
-		entry.Argv = plainCall(strings.TrimSuffix(entry.Shell, setup.NeverFails))
+		entry.Argv = plainCall(strings.TrimSuffix(entry.Shell, t.Setup.Settings.ShellEnding))
 	}
 	if len(entry.Argv) > 0 {
 		entry.Program = strings.TrimSuffix(filepath.Base(entry.Argv[0]), ".exe")
@@ -117,6 +117,12 @@ func (e Entry) Options(defaults hook.Options) (hook.Options, error) {
 	return defaults.With(e.Argv[1:])
 }
 
+// IsShared reports whether this is a committed entry, which stands back where the user has one of their own.
+func (e Entry) IsShared() bool {
+	options, _ := e.Options(hook.Options{})
+	return options.Scope == hook.CommittedScope
+}
+
 // isOurs needs more than the program's name, which someone else's hook may share. Either the program is our build,
 // or the entry has the form that install writes and nothing suggests that a stranger's program is behind it.
 func (e Entry) isOurs() bool {
@@ -129,7 +135,8 @@ func (e Entry) isOurs() bool {
 	}
 	spelled := e.Shell == "" && e.timeout == strconv.Itoa(int(hook.Timeout.Seconds()))
 	mayBeStrangers := !e.accompanied && private.Exists(e.Argv[0])
-	return options.Agent != "" || spelled && !mayBeStrangers || isOurBuild(e.Argv[0])
+	hasOurFlags := options.Agent != "" || e.IsShared()
+	return hasOurFlags || spelled && !mayBeStrangers || isOurBuild(e.Argv[0])
 }
 
 // removeEntries takes out the chosen entries, and whatever that leaves empty.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install/edit"
 )
 
@@ -18,11 +19,24 @@ type Inspection struct {
 	Peers []Peer
 	// Prefix is the shell prefix, whoever set it.
 	Prefix string
-	// HooksOff is the key that switches all hooks off, and HooksOn says that the file switches them on again.
-	HooksOff string
-	HooksOn  bool
+	// HooksSwitch is what the file says of all hooks, and PluginSwitch of our plugin.
+	HooksSwitch, PluginSwitch SwitchState
 	// Conflict tells why our entries would do harm in this file.
 	Conflict error
+}
+
+// SwitchState is what a file says of a switch. Key is empty if it says nothing.
+type SwitchState struct {
+	Key string
+	Off bool
+}
+
+func readSwitch(doc *edit.Document, s setup.Switch) SwitchState {
+	value, err := strconv.ParseBool(doc.At(edit.Keys(s.Key...)...).Text())
+	if err != nil {
+		return SwitchState{}
+	}
+	return SwitchState{strings.Join(s.Key, "."), value == s.Off}
 }
 
 // Inspect reads a target's settings and plugin.
@@ -61,13 +75,8 @@ func (in Installer) inspectSettings(target Target) Inspection {
 		return Inspection{Target: target, Err: err}
 	}
 	found := Inspection{Target: target, Prefix: target.prefixIn(doc), Conflict: target.conflictIn(doc)}
-	hooksSwitch := target.Setup.Settings.Switch
-	switch doc.At(edit.Keys(hooksSwitch.Key...)...).Text() {
-	case strconv.FormatBool(hooksSwitch.Off):
-		found.HooksOff = strings.Join(hooksSwitch.Key, ".")
-	case strconv.FormatBool(!hooksSwitch.Off):
-		found.HooksOn = true
-	}
+	found.HooksSwitch = readSwitch(doc, target.Setup.Settings.Switch)
+	found.PluginSwitch = readSwitch(doc, target.Setup.Settings.PluginSwitch)
 	for _, entry := range target.entriesIn(doc) {
 		if entry.isOurs() {
 			found.Ours = append(found.Ours, entry)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"hookctl/internal/private"
+	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/install/edit"
 )
@@ -34,12 +35,19 @@ func (t Target) unsetPrefix(doc, original *edit.Document) (removed bool, err err
 	return true, removeKey(doc, original, t.prefixKey())
 }
 
-// OtherPrefix tells who else sets the shell prefix for the target's agent. The plugin gives way to that one.
-func (in Installer) OtherPrefix(target Target) error {
+// PrefixObstacle tells why the target's plugin could not switch the shell prefix on: it gives way to anyone else's
+// prefix, and the client loads a project's plugin only if the user has none of that name.
+func (in Installer) PrefixObstacle(target Target) error {
 	prefix := target.Setup.Prefix
 	for _, found := range in.InspectAll() {
-		if found.Agent == target.Agent && found.Prefix != "" && !found.NamesOurPrefix() {
+		shadows := found.Scope == setup.User && target.Scope != setup.User && found.Plugin.Installed()
+		switch {
+		case found.Agent != target.Agent:
+		case found.Prefix != "" && !found.NamesOurPrefix():
 			return fmt.Errorf("%s already sets %s to %q", found.Path, prefix.Variable, found.Prefix)
+		case shadows && !found.Plugin.Failures:
+			return fmt.Errorf("the %s of user scope is loaded in place of this project's, and lacks the shell prefix "+
+				"(`hookctl install --failures` adds it)", target.Setup.Plugin.Kind)
 		}
 	}
 	if prefix.Inherited != "" && !target.isOurPrefix(prefix.Inherited) {
@@ -50,8 +58,8 @@ func (in Installer) OtherPrefix(target Target) error {
 
 // checkFailuresPossible refuses --failures where it would have no effect.
 func (in Installer) checkFailuresPossible(target Target) error {
-	if err := in.OtherPrefix(target); err != nil {
-		return fmt.Errorf("%w\n  Remove it first, or install without --failures", err)
+	if err := in.PrefixObstacle(target); err != nil {
+		return fmt.Errorf("%w\n  Change that first, or install without --failures", err)
 	}
 	if plugin := in.readPlugin(target); plugin.Foreign {
 		return fmt.Errorf("--failures needs our %s, but %s is someone else's", target.Setup.Plugin.Kind, plugin.Dir)

@@ -8,12 +8,26 @@ import (
 
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/install/edit"
+	"hookctl/pkg/install/rulefile"
 )
 
-// Uninstall takes our entries, plugin and copies away from a target, or else only the shell prefix.
-func (in Installer) Uninstall(target Target, prefixOnly bool) (Outcome, error) {
-	outcome, err := in.removeFromSettings(target, prefixOnly)
-	if err == nil && target.place.Copies != "" && !prefixOnly {
+// Extent is how much of an installation to remove.
+type Extent int
+
+// The extents. PluginOnly leaves the settings, and PrefixOnly undoes --failures.
+const (
+	Everything Extent = iota
+	PluginOnly
+	PrefixOnly
+)
+
+// Uninstall takes our entries, plugin and copies away from a target.
+func (in Installer) Uninstall(target Target, extent Extent) (outcome Outcome, err error) {
+	prefixOnly := extent == PrefixOnly
+	if outcome.Target = target; target.HasSettings() && extent != PluginOnly {
+		outcome, err = in.removeFromSettings(target, prefixOnly)
+	}
+	if err == nil && target.place.Copies != "" && extent == Everything {
 		in.removeCopies(target.place.Copies)
 	}
 	// The plugin goes even if the settings cannot be edited, since it would work on without them.
@@ -21,30 +35,20 @@ func (in Installer) Uninstall(target Target, prefixOnly bool) (Outcome, error) {
 	if found := in.Inspect(target); found.Plugin.Installed() && (found.Plugin.Failures || !prefixOnly) {
 		outcome.FailuresChanged = prefixOnly
 		outcome.Plugin, pluginErr = in.changePlugin(target, func(old Plugin) *Receipt {
-			if old.Failures = false; prefixOnly {
-				return &old.Receipt
+			if !prefixOnly {
+				return nil
 			}
-			return nil
+			old.Failures = false
+			return &old.Receipt
 		})
 	}
-	if err == nil && outcome.Settings.Deletes() && !in.Editor.DryRun {
+	if outcome.Changed() && target.HasSettings() && !in.Editor.DryRun {
 		removeIfEmpty(filepath.Dir(target.Path))
 	}
 	return outcome, errors.Join(err, pluginErr)
 }
 
-// UninstallPlugin removes a target's plugin, and leaves its settings.
-func (in Installer) UninstallPlugin(target Target) (outcome Outcome, err error) {
-	if outcome.Target = target; in.Inspect(target).Plugin.Installed() {
-		outcome.Plugin, err = in.changePlugin(target, func(Plugin) *Receipt { return nil })
-	}
-	return outcome, err
-}
-
 func (in Installer) removeFromSettings(target Target, prefixOnly bool) (outcome Outcome, err error) {
-	if !target.HasSettings() {
-		return Outcome{Target: target}, nil
-	}
 	change, err := in.Editor.Edit(target.Path, func(old edit.Content) (edit.Content, error) {
 		outcome = Outcome{}
 		doc, err := target.parse(old)
@@ -116,6 +120,17 @@ func (in Installer) OtherProjects() (installed []Target) {
 		}
 	}
 	return installed
+}
+
+// Rules lists the rule files that hold our rule: this project's, and others' as far as the backups tell of them.
+func (in Installer) Rules() []rulefile.File {
+	rules := rulefile.InstalledIn(in.Project)
+	for _, path := range in.Editor.EditedFiles() {
+		if rule, ok := rulefile.InstalledAt(path); ok && !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
 }
 
 // targetAt finds the target whose settings are at a path, here or in another project.

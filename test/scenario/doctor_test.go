@@ -43,10 +43,6 @@ func (in installation) local(settings string) {
 	in.Write(filepath.Join(in.Project, ".claude", "settings.local.json"), settings)
 }
 
-func (in installation) peer(event, command string) {
-	in.local(`{"hooks": {"` + event + `": [{"hooks": [{"type": "command", "command": "` + command + `"}]}]}}`)
-}
-
 func TestDoctorPassesASoundInstallationAndLeavesNoTrace(t *testing.T) {
 	in := newInstallation(t)
 	in.Env = append(in.Env, "XDG_STATE_HOME="+filepath.Join(in.Root, "state"))
@@ -64,68 +60,154 @@ func TestDoctorPassesASoundInstallationAndLeavesNoTrace(t *testing.T) {
 	}
 }
 
+// fault is a way to spoil an installation, and words that doctor must then say.
+type fault struct {
+	words string
+	spoil func(installation)
+}
+
+func settingsSay(text string) func(installation) { return func(in installation) { in.local(text) } }
+
+func configSays(text string) func(installation) {
+	return func(in installation) { in.Write(in.ConfigFile(), text) }
+}
+
+func programIs(name, body string) func(installation) {
+	return func(in installation) { in.script(name, body, 0o700) }
+}
+
+func peerRuns(event, command string) func(installation) {
+	return settingsSay(`{"hooks": {"` + event + `": [{"hooks": [{"type": "command", "command": "` + command + `"}]}]}}`)
+}
+
+func afterRunning(args ...string) func(installation) {
+	return func(in installation) { in.hookctl(args...) }
+}
+
+func (in installation) replaceIn(path, old, replacement string) {
+	in.Write(path, strings.Replace(in.Read(path), old, replacement, 1))
+}
+
+func (in installation) modFile(name string) string {
+	return filepath.Join(in.Home, ".claude", "skills", "hookctl", name)
+}
+
+var breakingFaults = []fault{
+	{"precompact is missing", func(in installation) { _ = os.Remove(filepath.Join(in.bin, "precompact")) }},
+	{"posttool is not executable", func(in installation) { in.script("posttool", "", 0o600) }},
+	{"userprompt is 0.0.1", programIs("userprompt", "echo userprompt 0.0.1")},
+	{"is not our posttool", programIs("posttool", "echo acme 1")},
+	{"failed on a sample event: exit status 2", func(in installation) {
+		in.script("posttool", `[ $# = 1 ] && exec `+rig.Bin("posttool")+` --version; exit 2`, 0o700)
+	}},
+	{"it gave no reply", func(in installation) {
+		in.script("posttool", `[ $# = 1 ] && exec `+rig.Bin("posttool")+` --version; exit 0`, 0o700)
+	}},
+	{"toggle is off", afterRunning("off")},
+	{"not installed", afterRunning("uninstall")},
+	{"sessionstart is not registered", func(in installation) {
+		in.replaceIn(in.SettingsFile(), "SessionStart", "SessionEnd")
+	}},
+	{"settings.local.json:1: a trailing comma", settingsSay(`{"a": 1,}`)},
+	{`config.toml:2: unknown key "defaults.haed"`, configSays("[defaults]\nhaed = 1")},
+	{"so output stays unfiltered", configSays("[defaults]\nhaed = 1")},
+	{"the memory is off", configSays("[memory]\nenabled = fals")},
+	{"the proxy does not start", configSays("[proxy.route.plan]\nbackend = 'lokal'")},
+	{"disableAllHooks", settingsSay(`{"disableAllHooks": true}`)},
+	{"2.1.20 is too old", programIs("claude", "echo '2.1.20 (Claude Code)'")},
+	{"run twice", afterRunning("install", "--scope", "local", "--copy")},
+	{"but hookctl uses", func(in installation) { in.Env = append(in.Env, "XDG_STATE_HOME="+in.Root) }},
+	{"state folder is not writable", func(in installation) {
+		state := filepath.Join(in.Home, ".local", "state", "hookctl")
+		rig.Must(in.T, os.Chmod(state, 0o500))
+		in.T.Cleanup(func() { _ = os.Chmod(state, 0o700) })
+	}},
+	{"is missing or does not run", func(in installation) {
+		in.hookctl("install", "--failures")
+		rig.Must(in.T, os.Remove(in.prefixScript()))
+	}},
+	{"does not run its command", func(in installation) {
+		in.hookctl("install", "--failures")
+		rig.Must(in.T, os.Truncate(in.prefixScript(), 0))
+	}},
+	{"posttool, which is gone", func(in installation) {
+		in.replaceIn(in.modFile(".hookctl.json"), `"programs": "`, `"programs": "/moved`)
+	}},
+}
+
+var minorFaults = []fault{
+	{"switches the memory off", configSays("[memory]\nenabled = false")},
+	{"switches compaction off", configSays("[compact]\nenabled = false")},
+	{"malformed event", func(in installation) { in.Hook("posttool", "{") }},
+	{"deny rules are matched against the rewritten", peerRuns("PreToolUse", "rtk hook claude")},
+	{"snip (PreToolUse", peerRuns("PreToolUse", "/opt/bin/snip hook")},
+	{"deny rules are not affected", peerRuns("PostToolUse", "l0-compressor --claude-hook")},
+	{"2.1.286 cannot load the mod", programIs("claude", "echo '2.1.286 (Claude Code)'")},
+	{"switches the mod off", settingsSay(`{"enabledPlugins": {"hookctl@skills-dir": false}}`)},
+	{"is that of hookctl 0.9", func(in installation) {
+		in.replaceIn(in.modFile(".hookctl.json"), `"version": "`, `"version": "0.9 `)
+		in.replaceIn(in.modFile("hooks/register.ts"), "import", "// older\nimport")
+	}},
+	{"the model is told its full path", func(in installation) { in.Env = append(in.Env, "PATH=/nowhere") }},
+	{"the model cannot run `hookctl remember`", func(in installation) {
+		in.hookctl("uninstall")
+		in.hookctl("install", "--scope", "local", "--copy")
+		in.Env = append(in.Env, "PATH=/nowhere")
+	}},
+	{"AGENTS.md names `hookctl run`", func(in installation) {
+		in.hookctl("rules", "install", "codex")
+		in.Env = append(in.Env, "PATH=/nowhere")
+	}},
+	{`answers "acme 1" and is not this one`, func(in installation) {
+		installation{in.Sandbox, in.Root}.script("hookctl", "echo acme 1", 0o700)
+		in.Env = append(in.Env, "PATH="+in.Root)
+	}},
+}
+
 func TestDoctorNamesEachFault(t *testing.T) {
-	for _, c := range []struct {
-		words string
-		level doctor.Level
-		spoil func(installation)
-	}{
-		{"precompact is missing", doctor.Broken, func(in installation) { _ = os.Remove(filepath.Join(in.bin, "precompact")) }},
-		{"posttool is not executable", doctor.Broken, func(in installation) { in.script("posttool", "", 0o600) }},
-		{"userprompt is 0.0.1", doctor.Broken, func(in installation) { in.script("userprompt", "echo userprompt 0.0.1", 0o700) }},
-		{"is not our posttool", doctor.Broken, func(in installation) { in.script("posttool", "echo acme 1", 0o700) }},
-		{"failed on a sample event: exit status 2", doctor.Broken, func(in installation) {
-			in.script("posttool", `[ $# = 1 ] && exec `+rig.Bin("posttool")+` --version; exit 2`, 0o700)
-		}},
-		{"toggle is off", doctor.Broken, func(in installation) { in.hookctl("off") }},
-		{"not installed", doctor.Broken, func(in installation) { in.hookctl("uninstall") }},
-		{"sessionstart is not registered", doctor.Broken, func(in installation) {
-			in.Write(in.SettingsFile(), strings.Replace(in.Read(in.SettingsFile()), `"SessionStart"`, `"SessionEnd"`, 1))
-		}},
-		{"settings.local.json:1: a trailing comma", doctor.Broken, func(in installation) { in.local(`{"a": 1,}`) }},
-		{`config.toml:2: unknown key "defaults.haed"`, doctor.Broken, func(in installation) { in.Write(in.ConfigFile(), "[defaults]\nhaed = 1") }},
-		{"unfiltered and our compaction is off: ", doctor.Broken, func(in installation) {
-			in.hookctl("config", "init")
-			in.Write(in.ConfigFile(), strings.Replace(in.Read(in.ConfigFile()), "# head", "haed", 1))
-		}},
-		{"and the memory is off", doctor.Broken, func(in installation) { in.Write(in.ConfigFile(), "[memory]\nenabled = fals") }},
-		{"the proxy does not start", doctor.Broken, func(in installation) { in.Write(in.ConfigFile(), "[proxy.route.plan]\nbackend = 'lokal'") }},
-		{"switches the memory off", doctor.Warning, func(in installation) { in.Write(in.ConfigFile(), "[memory]\nenabled = false") }},
-		{"disableAllHooks", doctor.Broken, func(in installation) { in.local(`{"disableAllHooks": true}`) }},
-		{"2.1.20 is too old", doctor.Broken, func(in installation) { in.script("claude", "echo '2.1.20 (Claude Code)'", 0o700) }},
-		{"run twice", doctor.Broken, func(in installation) { in.hookctl("install", "--scope", "project") }},
-		{"but hookctl uses", doctor.Broken, func(in installation) { in.Env = append(in.Env, "XDG_STATE_HOME="+in.Root) }},
-		{"state folder is not writable", doctor.Broken, func(in installation) {
-			state := filepath.Join(in.Home, ".local", "state", "hookctl")
-			rig.Must(in.T, os.Chmod(state, 0o500))
-			in.T.Cleanup(func() { _ = os.Chmod(state, 0o700) })
-		}},
-		{"is missing or does not run", doctor.Broken, func(in installation) {
-			in.hookctl("install", "--failures")
-			rig.Must(in.T, os.RemoveAll(filepath.Join(in.Home, ".claude", "hooks")))
-		}},
-		{"does not run its command", doctor.Broken, func(in installation) {
-			in.hookctl("install", "--failures")
-			rig.Must(in.T, os.Truncate(filepath.Join(in.Home, ".claude", "hooks", "hookctl-prefix"), 0))
-		}},
-		{"malformed event", doctor.Warning, func(in installation) { in.Hook("posttool", "{") }},
-		{"deny rules are matched against the rewritten", doctor.Warning, func(in installation) { in.peer("PreToolUse", "rtk hook claude") }},
-		{"snip (PreToolUse", doctor.Warning, func(in installation) { in.peer("PreToolUse", "/opt/bin/snip hook") }},
-		{"deny rules are not affected", doctor.Warning, func(in installation) { in.peer("PostToolUse", "l0-compressor --claude-hook") }},
-	} {
-		t.Run(c.words, func(t *testing.T) {
-			in := newInstallation(t)
-			c.spoil(in)
-			result := in.hookctl("doctor", "--json")
-			var report doctor.Report
-			rig.Must(t, json.Unmarshal([]byte(result.Stdout), &report))
-			named := slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool {
-				return f.Level == c.level && strings.Contains(f.Problem, c.words) && f.Fix != ""
+	for level, faults := range map[doctor.Level][]fault{doctor.Broken: breakingFaults, doctor.Warning: minorFaults} {
+		for _, c := range faults {
+			t.Run(c.words, func(t *testing.T) {
+				in := newInstallation(t)
+				c.spoil(in)
+				result := in.hookctl("doctor", "--json")
+				var report doctor.Report
+				rig.Must(t, json.Unmarshal([]byte(result.Stdout), &report))
+				named := slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool {
+					return f.Level == level && strings.Contains(f.Problem, c.words) && f.Fix != ""
+				})
+				if broken := level == doctor.Broken; !named || report.OK == broken || (result.ExitCode == 1) != broken {
+					t.Errorf("exit code %d, %+v", result.ExitCode, report.Findings)
+				}
 			})
-			if broken := c.level == doctor.Broken; !named || report.OK == broken || (result.ExitCode == 1) != broken {
-				t.Errorf("exit code %d, %+v", result.ExitCode, report.Findings)
-			}
-		})
+		}
+	}
+}
+
+func TestANarrowerScopeCanSwitchHooksOnAgain(t *testing.T) {
+	in := newInstallation(t)
+	in.replaceIn(in.SettingsFile(), "{", `{"disableAllHooks": true,`)
+	in.local(`{"disableAllHooks": false}`)
+	rig.Contains(t, in.hookctl("doctor").Stdout, "Nothing is broken")
+}
+
+func TestACommittedEntryStandsBackOnlyForOurOwn(t *testing.T) {
+	in := newInstallation(t)
+	in.Env = append(in.Env, "CLAUDE_PROJECT_DIR="+in.Project)
+	answers := func() bool { return in.Hook("posttool", longEvent(in.Sandbox), "--scope", "project") != "" }
+	if answers() {
+		t.Error("it ran beside the user's entry")
+	}
+	in.hookctl("uninstall")
+	stranger := filepath.Join(in.Home, "posttool")
+	in.Write(stranger, "")
+	peerRuns("PostToolUse", stranger)(in)
+	if !answers() {
+		t.Error("it stood back for someone else's posttool")
+	}
+	in.hookctl("install", "--scope", "local", "--copy")
+	if answers() {
+		t.Error("it ran beside the checkout's entry")
 	}
 }
 

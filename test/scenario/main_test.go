@@ -43,7 +43,7 @@ func counting(last int) string {
 	return strings.TrimSpace(text.String())
 }
 
-func listTree(t *testing.T, root string) (paths []string) {
+func listTree(t testing.TB, root string) (paths []string) {
 	rig.Must(t, filepath.WalkDir(root, func(path string, _ os.DirEntry, err error) error {
 		paths = append(paths, path)
 		return err

@@ -7,10 +7,15 @@ import (
 	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
+	"hookctl/pkg/output/recovery"
 )
 
 // mcpTools matches the tools of every MCP server.
 const mcpTools = "^mcp__"
+
+// succeedAnyway ends a committed entry. That is a shell line, because the client shows an error for a missing program
+// that it starts itself, and a teammate may not have ours. The ending works in sh and in PowerShell.
+const succeedAnyway = "; exit 0"
 
 // Agent is Claude Code's row in the table of agents.
 type Agent struct{}
@@ -44,7 +49,9 @@ func (Agent) Setup(host setup.Host) setup.Description {
 		},
 		Settings: setup.Dialect{
 			Entry: settingsEntry, CommandKey: "command", Managed: []string{"command", "args", "if"}, Grouped: true,
-			Switch: setup.Switch{Key: []string{"disableAllHooks"}, Off: true},
+			ShellEnding:  succeedAnyway,
+			Switch:       setup.Switch{Key: []string{"disableAllHooks"}, Off: true},
+			PluginSwitch: setup.Switch{Key: []string{"enabledPlugins", mod.Name + "@skills-dir"}, Off: false},
 		},
 		Plugin: setup.Plugin{
 			Kind: "mod", Files: modFiles, OldestClient: "2.1.287",
@@ -53,6 +60,7 @@ func (Agent) Setup(host setup.Host) setup.Description {
 		Prefix: describePrefix(host),
 		// The first version that starts a hook without a shell.
 		Client: setup.Client{Command: "claude", Oldest: "2.1.139", Update: "claude update"},
+		Saved:  setup.Files{Dir: filepath.Join(user, "projects"), Patterns: recovery.Patterns("*/*/tool-results/")},
 		Probe:  probe,
 	}
 }
@@ -76,7 +84,7 @@ func settingsEntry(h setup.Hook, launch setup.Launch) any {
 		Timeout int      `json:"timeout"`
 	}{"command", h.If, launch.Path, launch.Options.Args(), int(hook.Timeout.Seconds())}
 	if launch.Scope == setup.Project {
-		entry.Command, entry.Args = h.Program, []string{}
+		entry.Command, entry.Args = h.Program+" --scope "+hook.CommittedScope+succeedAnyway, nil
 	}
 	return entry
 }

@@ -26,7 +26,7 @@ func (a Agent) Setup(host setup.Host) setup.Description {
 		Hooks:  []setup.Hook{{Program: "posttool", Event: "postToolUse", Matcher: shellTool + "|" + readTool}},
 		Settings: setup.Dialect{
 			Entry: a.entry, CommandKey: "bash", Managed: []string{"bash", "matcher"},
-			Version: 1, OwnFile: true, NeedsShell: true,
+			Version: 1, OwnFile: true, NeedsShell: true, ShellEnding: setup.NeverFails,
 			Switch: setup.Switch{Key: []string{"disableAllHooks"}, Off: true},
 		},
 		Probe: probe,

@@ -20,6 +20,9 @@ const (
 	shellTool = "run_shell_command"
 	readTool  = "read_file"
 
+	// storeName is our folder in the one that the client keeps for a project.
+	storeName = "hookctl"
+
 	// The client wraps what a command printed in these.
 	opening = "<untrusted_context>\nOutput: "
 	closing = "\n</untrusted_context>"
@@ -122,7 +125,7 @@ func readableStore(e event) (store recovery.Store, readable bool) {
 	}
 	temp := e.TranscriptPath[:end]
 	within, err := filepath.Rel(e.Cwd, temp)
-	return recovery.Store{Dir: filepath.Join(temp, "hookctl")}, err == nil && !filepath.IsLocal(within)
+	return recovery.Store{Dir: filepath.Join(temp, storeName)}, err == nil && !filepath.IsLocal(within)
 }
 
 func fitsOneRead(text string) bool {

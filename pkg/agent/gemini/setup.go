@@ -27,9 +27,10 @@ func (a Agent) Setup(host setup.Host) setup.Description {
 		Hooks:  []setup.Hook{{Program: "posttool", Event: eventName, Matcher: shellTool + "|" + readTool}},
 		Settings: setup.Dialect{
 			Entry: a.entry, CommandKey: "command", Managed: []string{"command"},
-			Grouped: true, Comments: true, NeedsShell: true,
+			Grouped: true, Comments: true, NeedsShell: true, ShellEnding: setup.NeverFails,
 			Switch: setup.Switch{Key: []string{"hooksConfig", "enabled"}, Off: false}, Conflict: conflict,
 		},
+		Saved: setup.Files{Dir: filepath.Join(dir, "tmp"), Patterns: []string{"*/" + storeName}},
 		Probe: probe,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"hookctl/pkg/agent/setup"
+	"hookctl/pkg/output/recovery"
 )
 
 // PluginFile is the name of the plugin in OpenCode's folder.
@@ -35,6 +36,7 @@ func (a Agent) Setup(host setup.Host) setup.Description {
 		Places: []setup.Place{{Scope: setup.User, Plugin: filepath.Join(configHome, "opencode", "plugins")}},
 		Hooks:  []setup.Hook{{Program: "posttool", Event: "tool.execute.after", Matcher: shellTool + "|" + readTool}},
 		Plugin: setup.Plugin{Kind: "plugin", Benefit: "output stays unfiltered", Files: a.files, SharesFolder: true},
+		Saved:  setup.Files{Dir: outputDir(host.Getenv("XDG_DATA_HOME"), host.Paths.Home), Patterns: recovery.Patterns("")},
 		Probe:  probe,
 	}
 }

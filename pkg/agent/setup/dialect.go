@@ -13,6 +13,8 @@ type Dialect struct {
 	Entry func(Hook, Launch) any
 	// CommandKey is the key of an entry that holds its program or shell line.
 	CommandKey string
+	// ShellEnding is what follows the call of our program in a shell line.
+	ShellEnding string
 	// Managed are the keys of an entry that install keeps up to date. The others, such as a timeout, are the user's.
 	Managed []string
 	// Grouped means that entries stand in groups of the form {"matcher": ..., "hooks": [...]}.
@@ -25,13 +27,13 @@ type Dialect struct {
 	OwnFile bool
 	// NeedsShell means that entries are lines for a POSIX shell.
 	NeedsShell bool
-	// Switch is the setting that turns all hooks off or on.
-	Switch Switch
+	// Switch is the setting that turns all hooks off or on, and PluginSwitch the one for our plugin alone.
+	Switch, PluginSwitch Switch
 	// Conflict, if set, tells which settings would make our entries do harm. It returns "" if none would.
 	Conflict func(Lookup) string
 }
 
-// Switch is a boolean setting, and the value with which it turns hooks off.
+// Switch is a boolean setting, and the value with which it turns something off.
 type Switch struct {
 	Key []string
 	Off bool

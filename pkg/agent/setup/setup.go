@@ -28,8 +28,16 @@ type Description struct {
 	// Prefix is nil for an agent whose hook sees failed commands too.
 	Prefix *ShellPrefix
 	Client Client
+	// Saved are the files that our hooks put into the agent's folders.
+	Saved Files
 	// Probe spells an event with which doctor can try a hook.
 	Probe func(Hook, Sample) Probe
+}
+
+// Files are those that match a slash-separated pattern below a folder.
+type Files struct {
+	Dir      string
+	Patterns []string
 }
 
 // Scope is how far an installation reaches.

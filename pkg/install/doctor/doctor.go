@@ -56,6 +56,7 @@ func Examine(in install.Installer) Report {
 	e.checkRegistrations()
 	e.checkPlugins()
 	e.checkPrefix()
+	e.checkNamedCommands()
 	e.checkClients()
 	e.checkState()
 	e.checkPeers()
@@ -98,21 +99,46 @@ func (e *examination) checkSwitches() {
 	if !e.Enabled {
 		e.find(Broken, "toggle", "The toggle is off, so the hooks do nothing.", "Run `hookctl enable`.")
 	}
-	// The narrowest file that speaks of it decides.
+	for _, found := range e.switchedOff(func(f install.Inspection) install.SwitchState { return f.HooksSwitch }) {
+		problem := fmt.Sprintf("%s in %s switches every hook off.", found.HooksSwitch.Key, found.Path)
+		e.find(Broken, "disableAllHooks", problem, "Remove that key.")
+	}
+	for _, found := range e.switchedOff(func(f install.Inspection) install.SwitchState { return f.PluginSwitch }) {
+		plugin := found.Setup.Plugin
+		e.find(Warning, "plugin", fmt.Sprintf("%s in %s switches the %s off, so %s.",
+			found.PluginSwitch.Key, found.Path, plugin.Kind, plugin.Benefit), "Remove that key.")
+	}
+	conf, err := e.in.Paths.Load()
+	if err != nil {
+		return
+	}
+	for _, feature := range []struct {
+		name, table string
+		config.Switch
+	}{
+		{"the filter", "[filter]", conf.Filter},
+		{"the memory", "[memory]", conf.Memory.Switch},
+		{"compaction", "[compact]", conf.Compact.Switch},
+	} {
+		if !feature.On(e.in.Project) {
+			e.find(Warning, "config", "The config switches "+feature.name+" off here.",
+				"To switch it on, edit "+feature.table+" in "+e.Config.Path+".")
+		}
+	}
+}
+
+// switchedOff finds the files that turn a switch off. For each agent, the narrowest file that sets it decides.
+func (e *examination) switchedOff(state func(install.Inspection) install.SwitchState) (files []install.Inspection) {
 	decided := map[string]bool{}
 	for _, found := range slices.Backward(e.files) {
-		if found.HooksOff != "" && !decided[found.Agent] && e.installed(found.Agent) {
-			e.find(Broken, "disableAllHooks", fmt.Sprintf("%s in %s switches every hook off.", found.HooksOff, found.Path), "Remove that key.")
+		if state(found).Key == "" || decided[found.Agent] {
+			continue
 		}
-		decided[found.Agent] = decided[found.Agent] || found.HooksOn || found.HooksOff != ""
-	}
-	if conf, err := e.in.Paths.Load(); err == nil {
-		for i, feature := range []config.Switch{conf.Filter, conf.Memory.Switch} {
-			if name := []string{"filter", "memory"}[i]; !feature.On(e.in.Project) {
-				e.find(Warning, "config", "The config switches the "+name+" off here.", "To switch it on, edit ["+name+"] in "+e.Config.Path+".")
-			}
+		if decided[found.Agent] = true; state(found).Off && e.installed(found.Agent) {
+			files = append(files, found)
 		}
 	}
+	return files
 }
 
 func (e *examination) checkClients() {

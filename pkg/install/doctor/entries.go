@@ -12,7 +12,7 @@ import (
 
 // checkCompleteness looks for hooks that are missing, out of date or registered twice.
 func (e *examination) checkCompleteness() {
-	for _, r := range e.Registrations {
+	for _, r := range e.active() {
 		for _, wanted := range r.Setup.Hooks {
 			serving := e.registrationsThat(r.Agent, func(other Registration) bool { return other.ServesPartOf(wanted) })
 			e.checkDuplicates(serving)
@@ -34,7 +34,7 @@ func (e *examination) checkCompleteness() {
 }
 
 func (s Status) registrationsThat(agent string, holds func(Registration) bool) []Registration {
-	return slices.DeleteFunc(slices.Clone(s.Registrations), func(r Registration) bool {
+	return slices.DeleteFunc(s.active(), func(r Registration) bool {
 		return r.Agent != agent || !holds(r)
 	})
 }
@@ -47,6 +47,9 @@ func (e *examination) checkDuplicates(serving []Registration) {
 		case first.Target == other.Target:
 			problem := fmt.Sprintf("%s has duplicate entries for %s, so it runs twice.", first.Path, first.Program)
 			e.find(Broken, "duplicate", problem, reinstall(first.Target))
+		case first.Scope == setup.Project || other.Scope == setup.Project:
+			e.find(Broken, "duplicate", "The project's committed entries are of an older form, so the hooks run twice.",
+				"Run `hookctl install --scope project`, and commit the file.")
 		default:
 			problem := fmt.Sprintf("Duplicate entries in %s and %s make the hooks run twice.", first.Path, other.Path)
 			e.find(Broken, "duplicate", problem, fmt.Sprintf(
@@ -58,7 +61,7 @@ func (e *examination) checkDuplicates(serving []Registration) {
 
 // checkRegistrations checks the program behind each entry, and runs it on a sample.
 func (e *examination) checkRegistrations() {
-	for _, r := range e.Registrations {
+	for _, r := range e.active() {
 		install := r.Command("install")
 		if r.Problem != "" {
 			fix := reinstall(r.Target)

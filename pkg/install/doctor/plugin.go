@@ -89,9 +89,9 @@ func (e *examination) checkPluginsPrefix(target install.Target) {
 		problem := fmt.Sprintf("The shell prefix %s is missing or does not run its command, %s.", script, effect)
 		e.find(Broken, "prefix", problem, reinstall(target))
 	}
-	if err := e.in.OtherPrefix(target); err != nil {
+	if err := e.in.PrefixObstacle(target); err != nil {
 		e.find(Warning, "prefix", fmt.Sprintf("Our shell prefix is not used, %s: %v.", effect, err),
-			"Remove that one, or run `hookctl uninstall --failures`.")
+			"Change that, or run `hookctl uninstall --failures`.")
 	}
 }
 

@@ -59,6 +59,8 @@ type Registration struct {
 	Version string `json:"version"`
 	// Problem tells why the binary has no version.
 	Problem string `json:"problem,omitempty"`
+	// StandsBack marks a committed entry that does nothing here, since the user has one of their own.
+	StandsBack bool `json:"stands_back,omitempty"`
 }
 
 // Peer is another tool's hook.
@@ -86,8 +88,11 @@ func ReadStatus(in install.Installer) Status {
 		}
 	}
 	var probes sync.WaitGroup
-	for i := range status.Registrations {
-		probes.Go(status.Registrations[i].askVersion)
+	for i, r := range status.Registrations {
+		status.Registrations[i].StandsBack = r.IsShared() && slices.ContainsFunc(status.files, r.isReplacedBy)
+		if !status.Registrations[i].StandsBack {
+			probes.Go(status.Registrations[i].askVersion)
+		}
 	}
 	probes.Wait()
 	return status
@@ -131,6 +136,16 @@ func (s *Status) add(found install.Inspection) {
 	for _, peer := range found.Peers {
 		s.Peers = append(s.Peers, Peer{found.Target, peer})
 	}
+}
+
+func (r Registration) isReplacedBy(file install.Inspection) bool {
+	sameProgram := func(entry install.Entry) bool { return entry.Program == r.Program }
+	return file.Agent == r.Agent && file.Scope != setup.Project && slices.ContainsFunc(file.Ours, sameProgram)
+}
+
+// active are the registrations that do work here.
+func (s Status) active() []Registration {
+	return slices.DeleteFunc(slices.Clone(s.Registrations), func(r Registration) bool { return r.StandsBack })
 }
 
 // trusted is false for a path that a project's settings name, unless it equals

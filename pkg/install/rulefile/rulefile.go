@@ -4,9 +4,11 @@ package rulefile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -29,34 +31,79 @@ const (
 	cursorFrontMatter = "---\ndescription: Shorten long command output\nalwaysApply: true\n---\n"
 )
 
-// File is an agent's rule file in a project.
-type File struct {
-	Path    string
-	project string
+var errUnclosed = errors.New("the block has no closing line " + end + ": add it, or delete the block")
+
+// kind is where an agent reads rules.
+type kind struct {
+	agent string
+	// name is the file's path in the project.
+	name string
 	// header starts the file when we make it.
 	header string
+	// folderMayBeFile means that the agent also accepts one file in the place of name's folder.
+	folderMayBeFile bool
+}
+
+var kinds = []kind{
+	{agent: "cursor", name: ".cursor/rules/hookctl.mdc", header: cursorFrontMatter},
+	{agent: "cline", name: ".clinerules/hookctl.md", folderMayBeFile: true},
+	{agent: "copilot", name: ".github/copilot-instructions.md"},
+	{agent: "codex", name: "AGENTS.md"},
+}
+
+// Agents are the names of those that have a rule file.
+func Agents() (names []string) {
+	for _, k := range kinds {
+		names = append(names, k.agent)
+	}
+	return names
+}
+
+// File is an agent's rule file in a project.
+type File struct {
+	Agent, Path     string
+	project, header string
 }
 
 // For finds the rule file of an agent.
 func For(agent, project string) (File, error) {
-	var file File
-	switch agent {
-	case "cursor":
-		file = File{Path: ".cursor/rules/hookctl.mdc", header: cursorFrontMatter}
-	case "cline":
-		file.Path = ".clinerules/hookctl.md"
-		if info, err := os.Stat(filepath.Join(project, ".clinerules")); err == nil && !info.IsDir() {
-			file.Path = ".clinerules"
-		}
-	case "copilot":
-		file.Path = ".github/copilot-instructions.md"
-	case "codex":
-		file.Path = "AGENTS.md"
-	default:
-		return file, fmt.Errorf("unknown agent %q: choose cursor, cline, copilot or codex", agent)
+	i := slices.Index(Agents(), agent)
+	if i < 0 {
+		return File{}, fmt.Errorf("unknown agent %q: choose from %s", agent, strings.Join(Agents(), ", "))
 	}
-	file.Path, file.project = filepath.Join(project, file.Path), project
+	file := File{agent, filepath.Join(project, kinds[i].name), project, kinds[i].header}
+	if info, err := os.Stat(filepath.Dir(file.Path)); kinds[i].folderMayBeFile && err == nil && !info.IsDir() {
+		file.Path = filepath.Dir(file.Path)
+	}
 	return file, file.staysInside()
+}
+
+// InstalledIn lists the files of a project that hold the rule.
+func InstalledIn(project string) (files []File) {
+	for _, agent := range Agents() {
+		file, err := For(agent, project)
+		if err != nil {
+			continue
+		}
+		content, _ := edit.Read(file.Path)
+		// A block that has lost its closing line still instructs the agent.
+		if start, _, err := file.findBlock(content.Text); start >= 0 || errors.Is(err, errUnclosed) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// InstalledAt finds the rule file at a path in any project, if it holds the rule.
+func InstalledAt(path string) (File, bool) {
+	for project := filepath.Dir(path); project != filepath.Dir(project); project = filepath.Dir(project) {
+		for _, file := range InstalledIn(project) {
+			if file.Path == path {
+				return file, true
+			}
+		}
+	}
+	return File{}, false
 }
 
 // staysInside allows a link such as AGENTS.md to CLAUDE.md, but none that leaves the project.
@@ -158,7 +205,7 @@ func (f File) findBlock(text string) (start, stop int, err error) {
 		offset += len(line)
 	}
 	if start >= 0 {
-		err = fmt.Errorf("%s:%d: the block has no closing line %s: add it, or delete the block", f.Path, 1+strings.Count(text[:start], "\n"), end)
+		err = fmt.Errorf("%s:%d: %w", f.Path, 1+strings.Count(text[:start], "\n"), errUnclosed)
 	}
 	return -1, -1, err
 }

@@ -18,6 +18,9 @@ const (
 	pruneStamp    = ".hk-pruned"
 )
 
+// Patterns match all that we put into a store, given a pattern for its folder that is empty or ends in a slash.
+func Patterns(dir string) []string { return []string{dir + Prefix + "*", dir + pruneStamp} }
+
 // prune removes our old files, and the oldest ones past the size limit. A
 // stamp keeps the listing of a large folder off all but one call an hour.
 func (s Store) prune() {
