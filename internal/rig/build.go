@@ -19,8 +19,14 @@ var BinDir string
 
 const programs = "hookctl/cmd/..."
 
+// installedVariable may name a folder of binaries to test in place of a fresh build, such as a release's.
+const installedVariable = "HOOKCTL_TEST_BIN"
+
 // Main builds the binaries, runs a package's tests and exits.
 func Main(m *testing.M) {
+	if BinDir = os.Getenv(installedVariable); BinDir != "" {
+		os.Exit(m.Run())
+	}
 	dir, err := os.MkdirTemp("", "hookctl-bin-")
 	if err == nil {
 		BinDir, err = filepath.EvalSymlinks(dir)
@@ -63,7 +69,9 @@ const sourceFiles = `{{if and .Module .Module.Main}}{{println .Module.GoMod}}
 // WatchSources makes a cached result of the tests depend on the binaries' sources. New calls it.
 func WatchSources(t testing.TB) {
 	t.Helper()
-	Must(t, watchSources())
+	if os.Getenv(installedVariable) == "" {
+		Must(t, watchSources())
+	}
 }
 
 // watchSources looks at every file that the binaries are built from. "go test" reuses a result until something
