@@ -77,8 +77,10 @@ func reportOutcome(w io.Writer, in install.Installer, o install.Outcome, removed
 	switch o.Plugin {
 	case install.PluginWritten:
 		done := tense(in, "wrote", "would write") + " the " + plugin.Kind
-		if o.FailuresChanged {
-			done += map[bool]string{true: ", with", false: ", without"}[o.Failures] + " the shell prefix"
+		if o.FailuresChanged && o.Failures {
+			done += ", with the shell prefix"
+		} else if o.FailuresChanged {
+			done += ", without the shell prefix"
 		}
 		reportAt(w, dir, done)
 	case install.PluginRemoved:

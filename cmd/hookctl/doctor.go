@@ -15,8 +15,8 @@ func doctorVerb() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
 		Usage: "run each hook on a sample, and say what is broken",
-		Description: "The hooks run as the settings spell them, in a scratch folder. The exit code is 1\nif something is broken.\n\n" +
-			"Examples:\n  hookctl doctor\n  hookctl doctor --json",
+		Description: "The hooks run as the settings spell them, in a scratch folder. The exit code is 1\n" +
+			"if something is broken.\n\nExamples:\n  hookctl doctor\n  hookctl doctor --json",
 		Flags: []cli.Flag{jsonFlag()},
 		Action: withInstaller(func(c *cli.Context, in install.Installer) (err error) {
 			report := doctor.Examine(in)
@@ -40,7 +40,8 @@ func printReport(w io.Writer, report doctor.Report) error {
 		if !run.OK {
 			verdict = red.on("FAIL")
 		}
-		fmt.Fprintf(table, "%s %s\t%s, %s\t%s\t%.1f ms\t%s\n", verdict, run.Program, run.Agent, run.Scope, run.Label(), run.Milliseconds, run.Result)
+		fmt.Fprintf(table, "%s %s\t%s, %s\t%s\t%.1f ms\t%s\n",
+			verdict, run.Program, run.Agent, run.Scope, run.Label(), run.Milliseconds, run.Result)
 	}
 	if len(report.Runs) > 0 {
 		fmt.Fprintln(table)

@@ -101,7 +101,7 @@ func printNextSteps(w io.Writer, in install.Installer, target install.Target) {
 	fmt.Fprintln(w)
 	switch target.Scope {
 	case setup.Project:
-		fmt.Fprintln(w, "Commit the settings: the hooks run for those who have them on PATH, and others notice nothing.")
+		fmt.Fprintln(w, "Commit the settings: the hooks run for those who have them on PATH. Others notice nothing.")
 		fmt.Fprintf(w, "The %s stays out of git. Others get it with `hookctl install`.\n", target.Setup.Plugin.Kind)
 	case setup.Local:
 		fmt.Fprintln(w, "These settings hold paths of this computer: keep them out of git.")
@@ -119,7 +119,8 @@ func printNextSteps(w io.Writer, in install.Installer, target install.Target) {
 			}
 		}
 		if len(found.Peers) > 0 {
-			fmt.Fprintf(w, "%s has hooks in %s. `hookctl doctor` tells what that means.\n", found.Peers[0].Tool, found.Path)
+			fmt.Fprintf(w, "%s has hooks in %s. `hookctl doctor` tells what that means.\n",
+				found.Peers[0].Tool, found.Path)
 		}
 	}
 	if in.Paths.Enabled() {

@@ -35,7 +35,8 @@ func restore(c *cli.Context, in install.Installer) error {
 		return listBackups(c, in, backups)
 	}
 	number, err := strconv.Atoi(c.Args().First())
-	if err != nil || number < 1 || number > len(backups) || c.NArg() > 1 {
+	listed := err == nil && number >= 1 && number <= len(backups)
+	if !listed || c.NArg() > 1 {
 		return withHint(fmt.Errorf("there is no backup %q", c.Args().Slice()[c.NArg()-1]),
 			"`hookctl restore` lists them by number.")
 	}

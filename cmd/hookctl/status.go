@@ -80,7 +80,7 @@ func printPlugins(w io.Writer, status doctor.Status) {
 		if p.Problem == "" {
 			fmt.Fprintf(w, "  written by %s\n", p.Version)
 		} else {
-			fmt.Fprintf(w, "  %s (`%s` mends it)\n", red.on(p.Problem), p.Target.Command("install"))
+			fmt.Fprintf(w, "  %s (`%s` mends it)\n", red.on(p.Problem), p.Command("install"))
 		}
 	}
 }

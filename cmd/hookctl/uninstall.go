@@ -19,7 +19,8 @@ func uninstallVerb() *cli.Command {
 		Usage:   "take our entries, mod and plugin away from the agents",
 		Description: "Covers every agent and this checkout. It names the files that a team shares, and leaves them.\n" +
 			"Config, statistics, memory and saved output stay, unless you add --purge.\n\n" +
-			"Examples:\n  hookctl uninstall\n  hookctl uninstall --scope project\n  hookctl uninstall --purge --dry-run",
+			"Examples:\n  hookctl uninstall\n  hookctl uninstall --scope project\n" +
+			"  hookctl uninstall --purge --dry-run",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "scope", Usage: "only this `SCOPE`: user, project or local"},
 			&cli.StringFlag{Name: "agent", Usage: "only this `AGENT`: " + agentNames()},

@@ -133,10 +133,12 @@ func (e Entry) isOurs() bool {
 	if err != nil {
 		return false
 	}
-	spelled := e.Shell == "" && e.timeout == strconv.Itoa(int(hook.Timeout.Seconds()))
+	if hasOurFlags := options.Agent != "" || e.IsShared(); hasOurFlags {
+		return true
+	}
+	hasOurForm := e.Shell == "" && e.timeout == strconv.Itoa(int(hook.Timeout.Seconds()))
 	mayBeStrangers := !e.accompanied && private.Exists(e.Argv[0])
-	hasOurFlags := options.Agent != "" || e.IsShared()
-	return hasOurFlags || spelled && !mayBeStrangers || isOurBuild(e.Argv[0])
+	return hasOurForm && !mayBeStrangers || isOurBuild(e.Argv[0])
 }
 
 // removeEntries takes out the chosen entries, and whatever that leaves empty.

@@ -75,8 +75,8 @@ func (in Installer) Install(r Request) ([]Outcome, error) {
 	}
 	outcome.Plugin, err = in.changePlugin(r.Target, func(old Plugin) *Receipt {
 		receipt := Receipt{Scope: r.Target.Scope, Programs: binDir}
-		if old.Installed() && old.Scope == setup.Local && r.Target.Scope == setup.Project {
-			return &old.Receipt // The two scopes share the folder, and the private one decides.
+		if old.Scope == setup.Local && r.Target.Scope == setup.Project {
+			receipt.Scope = old.Scope // The two scopes share the folder, and it stays with the private one.
 		}
 		receipt.Failures = r.Failures || old.Failures || found.NamesOurPrefix()
 		outcome.Failures, outcome.FailuresChanged = receipt.Failures, receipt.Failures != old.Failures

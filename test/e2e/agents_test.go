@@ -24,11 +24,13 @@ func TestOtherAgentsGetFilteredOutput(t *testing.T) {
 	for _, agent := range otherAgents {
 		t.Run(agent.name, func(t *testing.T) {
 			o := agent.start(t)
-			o.Write(filepath.Join(o.Project, "suite"), "seq 1 300; echo 'FAIL: TestRefund: got 7, want 9'; seq 301 $1; exit 3")
+			o.Write(filepath.Join(o.Project, "suite"),
+				"seq 1 300; echo 'FAIL: TestRefund: got 7, want 9'; seq 301 $1; exit 3")
 			o.Write(filepath.Join(o.Project, ".geminiignore"), "*.txt\n")
 			o.Hookctl("install", "--enable", "--agent", agent.name)
 			o.Hookctl("install") // Claude Code's entries must not filter a second time.
-			read := o.Play(rig.Action{Command: "seq 1 500"}, rig.Action{}, rig.Action{Command: "sh suite 900"}, rig.Action{},
+			read := o.Play(rig.Action{Command: "seq 1 500"}, rig.Action{},
+				rig.Action{Command: "sh suite 900"}, rig.Action{},
 				rig.Action{Command: "sh suite 30000"}, rig.Action{Command: "seq 1 3"})
 
 			rig.Contains(t, read[0], "lines omitted for LLM]", "\n500\n", agent.success)

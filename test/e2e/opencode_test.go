@@ -50,7 +50,8 @@ func TestOpenCodesPluginTypeChecks(t *testing.T) {
 	modules := rig.Client(t, "HOOKCTL_TEST_TYPESCRIPT")
 	s := rig.New(t)
 	s.Hookctl("install", "--agent", "opencode")
-	s.Write(filepath.Join(s.Project, "hookctl.ts"), s.Read(filepath.Join(s.Home, ".config/opencode/plugins/hookctl.ts")))
+	installed := s.Read(filepath.Join(s.Home, ".config", "opencode", "plugins", "hookctl.ts"))
+	s.Write(filepath.Join(s.Project, "hookctl.ts"), installed)
 	rig.Must(t, os.Symlink(modules, filepath.Join(s.Project, "node_modules")))
 	s.Env = append(s.Env, "PATH="+rig.NodeAlone(s))
 	result := s.Run("", filepath.Join(modules, ".bin", "tsc"), "--noEmit", "--strict", "--skipLibCheck",

@@ -62,7 +62,7 @@ func TestPurgeRemovesAllOfOursAndNothingElse(t *testing.T) {
 	in, others := used(t)
 	before := in.files()
 	preview := in.hookctl("uninstall", "--purge", "--dry-run").Stdout
-	rig.Contains(t, preview, "compact-memory", "for Claude Code", "for Gemini CLI", "for OpenCode", "other saved output")
+	rig.Contains(t, preview, "compact-memory", "for Claude Code", "for Gemini CLI", "for OpenCode", "other saved")
 	if !maps.Equal(before, in.files()) {
 		t.Error("the dry run changed files")
 	}

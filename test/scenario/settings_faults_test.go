@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"hookctl/internal/private"
 	"hookctl/internal/rig"
 )
 
@@ -24,7 +26,8 @@ func killWithin(t *testing.T, cmd *exec.Cmd, span time.Duration, moments *rand.R
 
 // onFullDisk runs a program whose writes fail past that many blocks of a file.
 func onFullDisk(s *rig.Sandbox, blocks, stdin string, argv ...string) rig.Result {
-	return s.Run(stdin, "/bin/sh", append([]string{"-c", "trap '' XFSZ; ulimit -f " + blocks + `; exec "$@"`, "sh"}, argv...)...)
+	script := "trap '' XFSZ; ulimit -f " + blocks + `; exec "$@"`
+	return s.Run(stdin, "/bin/sh", append([]string{"-c", script, "sh"}, argv...)...)
 }
 
 func TestAKilledEditLeavesTheOldFileOrTheNew(t *testing.T) {
@@ -60,7 +63,8 @@ func TestParallelInstallsAddEachEntryOnce(t *testing.T) {
 	var installs sync.WaitGroup
 	for i := range 20 {
 		installs.Go(func() {
-			if result := s.Run("", rig.Bin("hookctl"), "install", []string{"--enable", "--failures"}[i%2]); result.ExitCode != 0 {
+			flag := []string{"--enable", "--failures"}[i%2]
+			if result := s.Run("", rig.Bin("hookctl"), "install", flag); result.ExitCode != 0 {
 				t.Errorf("%+v", result)
 			}
 		})
@@ -73,6 +77,37 @@ func TestParallelInstallsAddEachEntryOnce(t *testing.T) {
 	s.Hookctl("uninstall")
 	if got := s.Read(s.SettingsFile()); got != ownSettings {
 		t.Errorf("got %s", got)
+	}
+}
+
+// The agent writes as soon as it sees our draft, which is while we wait for the disk.
+func TestAWriteDuringOurEditIsKept(t *testing.T) {
+	const denying = `{"permissions": {"deny": ["Bash(rm *)"]}}`
+	for range 30 {
+		s := rig.New(t)
+		s.Write(s.SettingsFile(), ownSettings)
+		theirs, finished := s.SettingsFile()+".theirs", make(chan struct{})
+		s.Write(theirs, denying)
+		var agent sync.WaitGroup
+		agent.Go(func() {
+			for !private.Exists(private.DraftOf(s.SettingsFile())) && !isClosed(finished) {
+				runtime.Gosched()
+			}
+			_ = os.Rename(theirs, s.SettingsFile())
+		})
+		s.Hookctl("install")
+		close(finished)
+		agent.Wait()
+		rig.Contains(t, s.Read(s.SettingsFile()), "Bash(rm *)")
+	}
+}
+
+func isClosed(channel chan struct{}) bool {
+	select {
+	case <-channel:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 	"hookctl/internal/rig"
 )
 
-const ownSettings = "{\n  \"model\": \"opus\",\n  \"hooks\": {\n    \"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say é\"}]}]\n  }\n}\n"
+const ownSettings = "{\n  \"model\": \"opus\",\n  \"hooks\": {\n" +
+	"    \"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"say é\"}]}]\n  }\n}\n"
 
 func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 	for name, text := range map[string]string{
@@ -71,8 +72,9 @@ func TestSymlinkModeAndOwnerSurvive(t *testing.T) {
 	rig.Contains(t, s.Read(dotfile), "posttool")
 	info, err := os.Stat(dotfile)
 	rig.Must(t, err)
-	if _, err := os.Readlink(s.SettingsFile()); err != nil || info.Mode() != 0o664 || int(info.Sys().(*syscall.Stat_t).Uid) != owner {
-		t.Errorf("link: %v, mode %v, owner %v", err, info.Mode(), info.Sys().(*syscall.Stat_t).Uid)
+	uid := int(info.Sys().(*syscall.Stat_t).Uid)
+	if _, err := os.Readlink(s.SettingsFile()); err != nil || info.Mode() != 0o664 || uid != owner {
+		t.Errorf("link: %v, mode %v, owner %v", err, info.Mode(), uid)
 	}
 	checkPrivate(t, filepath.Join(s.Home, ".local"))
 }
@@ -120,17 +122,22 @@ func TestOldBackupsArePruned(t *testing.T) {
 		s.Hookctl("install")
 	}
 	s.Hookctl("restore", "20")
-	if got := s.Read(s.SettingsFile()); got != `{"round": 3}` || strings.Count(s.Hookctl("restore"), "settings.json") != 20 {
+	listed := strings.Count(s.Hookctl("restore"), "settings.json")
+	if got := s.Read(s.SettingsFile()); got != `{"round": 3}` || listed != 20 {
 		t.Errorf("got %s of\n%s", got, s.Hookctl("restore"))
 	}
 }
 
 func TestRulesGiveBackTheSameBytes(t *testing.T) {
 	files := map[string]string{
-		"codex": "AGENTS.md", "copilot": ".github/copilot-instructions.md", "cline": ".clinerules", "cursor": ".cursor/rules/hookctl.mdc",
+		"codex": "AGENTS.md", "copilot": ".github/copilot-instructions.md",
+		"cline": ".clinerules", "cursor": ".cursor/rules/hookctl.mdc",
 	}
 	for agent, name := range files {
-		for _, text := range []string{"", "# Mine\n", "no newline", "\ufeffa\r\nb\r\n", "blank lines\n\n\n", "\n", "say <!-- hookctl:begin --> here\n"} {
+		for _, text := range []string{
+			"", "# Mine\n", "no newline", "\ufeffa\r\nb\r\n", "blank lines\n\n\n", "\n",
+			"say <!-- hookctl:begin --> here\n",
+		} {
 			s := rig.New(t)
 			path := filepath.Join(s.Project, name)
 			s.Write(path, text)

@@ -31,12 +31,13 @@ func (Agent) Name() string { return "opencode" }
 // Setup describes an installation.
 func (a Agent) Setup(host setup.Host) setup.Description {
 	configHome := cmp.Or(host.Getenv("XDG_CONFIG_HOME"), filepath.Join(host.Paths.Home, ".config"))
+	saved := outputDir(host.Getenv("XDG_DATA_HOME"), host.Paths.Home)
 	return setup.Description{
 		Title:  "OpenCode",
 		Places: []setup.Place{{Scope: setup.User, Plugin: filepath.Join(configHome, "opencode", "plugins")}},
 		Hooks:  []setup.Hook{{Program: "posttool", Event: "tool.execute.after", Matcher: shellTool + "|" + readTool}},
 		Plugin: setup.Plugin{Kind: "plugin", Benefit: "output stays unfiltered", Files: a.files, SharesFolder: true},
-		Saved:  setup.Files{Dir: outputDir(host.Getenv("XDG_DATA_HOME"), host.Paths.Home), Patterns: recovery.Patterns("")},
+		Saved:  setup.Files{Dir: saved, Patterns: recovery.Patterns("")},
 		Probe:  probe,
 	}
 }

@@ -76,19 +76,21 @@ func reinstall(target install.Target) string { return "Run `" + target.Command("
 func (e *examination) checkFiles() {
 	for _, found := range e.files {
 		if found.Conflict != nil && found.Installed() {
-			e.find(Broken, "settings", "Output is lost: "+found.Conflict.Error()+".", "Allow it again, or run `"+found.Target.Command("uninstall")+"`.")
+			e.find(Broken, "settings", "Output is lost: "+found.Conflict.Error()+".",
+				"Allow it again, or run `"+found.Command("uninstall")+"`.")
 		}
 		if found.Err != nil {
 			level := Broken
 			if !found.IsDefaultAgent() && e.installed(agent.Default().Name()) {
 				level = Warning // perhaps an agent that we were never installed in
 			}
-			e.find(level, "settings", "The settings cannot be parsed, so the agent ignores the whole file: "+found.Err.Error(),
-				"Mend that line, or put back a backup with `hookctl restore`.")
+			problem := "The settings cannot be parsed, so the agent ignores the whole file: " + found.Err.Error()
+			e.find(level, "settings", problem, "Mend that line, or put back a backup with `hookctl restore`.")
 		}
 	}
 	if e.Config.Error != "" {
-		e.find(Broken, "config", "The config is bad, so "+e.Config.Effect+": "+e.Config.Error, "Mend or remove that line.")
+		e.find(Broken, "config", "The config is bad, so "+e.Config.Effect+": "+e.Config.Error,
+			"Mend or remove that line.")
 	}
 }
 
@@ -166,13 +168,14 @@ func (e *examination) checkClients() {
 
 func (e *examination) checkState() {
 	if err := tryWriting(e.in.Paths.State); err != nil {
-		e.find(Broken, "state", "The state folder is not writable, so statistics and hook errors are lost: "+err.Error(),
-			"Make "+e.in.Paths.State+" a folder that you can write to.")
+		problem := "The state folder is not writable, so statistics and hook errors are lost: " + err.Error()
+		e.find(Broken, "state", problem, "Make "+e.in.Paths.State+" a folder that you can write to.")
 	}
 	if count := len(e.HookErrors); count > 0 {
 		last := e.HookErrors[count-1]
 		e.find(Warning, "errors", fmt.Sprintf("Recent hook errors: %d. The last, from %s at %s: %s", count, last.Hook,
-			last.Time.Local().Format(time.DateTime), last.Message), "Read "+e.ErrorLog+", and delete it once the cause is gone.")
+			last.Time.Local().Format(time.DateTime), last.Message),
+			"Read "+e.ErrorLog+", and delete it once the cause is gone.")
 	}
 }
 
@@ -198,6 +201,7 @@ func (e *examination) checkPeers() {
 			userScope := install.Target{Agent: peer.Agent, Scope: setup.User}
 			fix = "Run `" + userScope.Command("install") + " --replace`."
 		}
-		e.find(Warning, "peer", fmt.Sprintf("%s (%s in %s) %s.", peer.Tool, peer.Entry.Label(), peer.Path, peer.Effect), fix)
+		problem := fmt.Sprintf("%s (%s in %s) %s.", peer.Tool, peer.Entry.Label(), peer.Path, peer.Effect)
+		e.find(Warning, "peer", problem, fix)
 	}
 }

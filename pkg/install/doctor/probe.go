@@ -84,7 +84,7 @@ func judge(r Registration, expected setup.Probe, stage sample.Stage, reply []byt
 	switch {
 	case expected.Replies && len(reply) == 0:
 		return errors.New("it gave no reply")
-	case len(reply) > 0 && !(expected.Replies && json.Valid(reply)):
+	case len(reply) > 0 && (!expected.Replies || !json.Valid(reply)):
 		return fmt.Errorf("it printed %.200q", reply)
 	case r.Program == "precompact":
 		_, err := os.Stat(stage.MemoryFile())

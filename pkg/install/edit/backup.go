@@ -91,7 +91,8 @@ func backupsIn(dir string) (backups []Backup) {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range slices.Backward(entries) {
-		if when, err := time.Parse(timeLayout, strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))); err == nil {
+		stem := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
+		if when, err := time.Parse(timeLayout, stem); err == nil {
 			backups = append(backups, Backup{of, when, filepath.Join(dir, entry.Name())})
 		}
 	}

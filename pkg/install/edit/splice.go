@@ -81,7 +81,8 @@ func (d *Document) Tidy(path Path, original *Document) error {
 		}
 		comments := d.inside(node)
 		if old.Exists() && original.inside(old) == comments {
-			return d.splice(node.value.StartOffset, node.value.EndOffset, original.text[old.value.StartOffset:old.value.EndOffset])
+			spelling := original.text[old.value.StartOffset:old.value.EndOffset]
+			return d.splice(node.value.StartOffset, node.value.EndOffset, spelling)
 		}
 		if len(path) == 0 || comments != "" {
 			return nil

@@ -32,7 +32,8 @@ func TestAppendFollowsTheFilesStyle(t *testing.T) {
 		"inline list": {"{\n  \"list\": [1]\n}", "{\n  \"list\": [1,{\"name\":\"a<b\",\"args\":[]}]\n}"},
 		"tabs, CRLF and a BOM": {
 			"\ufeff{\r\n\t\"a\": 1\r\n}",
-			"\ufeff{\r\n\t\"a\": 1,\r\n\t\"list\": [\r\n\t\t{\r\n\t\t\t\"name\": \"a<b\",\r\n\t\t\t\"args\": []\r\n\t\t}\r\n\t]\r\n}",
+			"\ufeff{\r\n\t\"a\": 1,\r\n\t\"list\": [\r\n" +
+				"\t\t{\r\n\t\t\t\"name\": \"a<b\",\r\n\t\t\t\"args\": []\r\n\t\t}\r\n\t]\r\n}",
 		},
 		"a comment stays on its line": {
 			"{\n \"list\": [\n  1 // one\n ]\n}",

@@ -32,7 +32,8 @@ func TestASwapDisplacesOnlyWhatWasBackedUp(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "settings.json")
 		put(t, path, "theirs")
 		put(t, private.DraftOf(path), change.After.Text)
-		if err := swap(path, private.DraftOf(path), change); !errors.Is(err, errRaced) || !holds(path, FileWith("theirs")) {
+		err := swap(path, private.DraftOf(path), change)
+		if !errors.Is(err, errRaced) || !holds(path, FileWith("theirs")) {
 			t.Errorf("%s: their write is lost, and the error is %v", name, err)
 		}
 	}
@@ -48,7 +49,8 @@ func TestAnEditStartsAgainFromWhatTheAgentWrote(t *testing.T) {
 		}
 		return FileWith(old.Text + ", ours"), nil
 	})
-	if err != nil || !holds(path, FileWith("old, deny rule, ours")) || !holds(change.Backup, FileWith("old, deny rule")) {
+	backedUp := holds(change.Backup, FileWith("old, deny rule"))
+	if err != nil || !holds(path, FileWith("old, deny rule, ours")) || !backedUp {
 		t.Errorf("%+v, %v", change, err)
 	}
 }
