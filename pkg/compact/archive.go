@@ -41,7 +41,7 @@ var archiveHeadings = [...]string{prompt: "user", generated: "client", prose: "a
 // depend on each other, and the agent can read or search it like a transcript.
 func (c *compaction) archive() File {
 	var w archiveWriter
-	w.text.Grow(c.size())
+	w.text.Grow(c.archiveSize())
 	for _, s := range c.steps {
 		first := w.lines + 1
 		if s.kind == call {
@@ -82,16 +82,16 @@ func (w *archiveWriter) call(s *step) {
 	}
 }
 
-// size is a little more than the archive's length.
-func (c *compaction) size() (size int) {
+// archiveSize is a little more than the archive's length.
+func (c *compaction) archiveSize() (length int) {
 	const headings = 400
 	for _, s := range c.steps {
-		size += headings + len(s.words)
+		length += headings + len(s.words)
 		for p := range s.passages {
-			size += len(p.text)
+			length += len(p.text)
 		}
 	}
-	return size
+	return length
 }
 
 func mediaName(media conversation.Media) string {

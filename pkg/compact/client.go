@@ -31,6 +31,8 @@ type Act struct {
 	Verb Verb
 	// Subject is the file, command or pattern that the call is about.
 	Subject string
+	// Purpose is the agent's own few words on the call, if it gave any.
+	Purpose string
 	// Fields are all of the call's input, in a fixed order.
 	Fields []Field
 	// Replaced are the texts that an edit took out of the file.

@@ -59,7 +59,7 @@ func Run(messages []conversation.Message, options Options) (Result, error) {
 		return Result{}, err
 	}
 	before := c.measure()
-	c.budget = min(c.KeepTokens, before*keptPercent/100)
+	c.budget, c.byteBudget = min(c.KeepTokens, before.tokens/3), before.bytes/3
 	archive := c.archive()
 	c.findStale()
 	c.protect()
@@ -73,56 +73,19 @@ func Run(messages []conversation.Message, options Options) (Result, error) {
 		return Result{}, err
 	}
 	files := append([]File{archive}, media...)
-	return Result{Messages: kept.messages, Files: files, Before: before, After: kept.tokens}, nil
+	return Result{Messages: kept.messages, Files: files, Before: before.tokens, After: kept.tokens}, nil
 }
-
-// keptPercent is just under a third, since tokens are only estimated.
-const keptPercent = 32
 
 // compaction is the state that the stages share.
 type compaction struct {
 	Options
-	steps  []*step
-	budget int
+	steps []*step
+	// budget is in tokens. Those are only estimated, so a third holds in bytes too.
+	budget, byteBudget int
 	// lastReply is the index of the step that starts the agent's last reply.
 	lastReply int
 	// name is that of the archive, without its extension.
 	name string
 	// picks lists the cost of each thing that may stay, most needed first.
 	picks []int
-}
-
-// fit renders as many picks as the budget holds. The cost of a pick is only an
-// estimate, since markers merge and split, so each try corrects the one before.
-func (c *compaction) fit() (best rendering, ok bool) {
-	const tries, closeEnough = 6, 50 // the second as a share of the budget: 1 in 50
-	best = c.render(0)
-	if best.tokens > c.budget {
-		return best, false
-	}
-	fitting, tooMany := 0, len(c.picks)+1
-	count, room := 0, c.budget-best.tokens
-	for range tries {
-		for ; room < 0 && count > 0; count-- {
-			room += c.picks[count-1]
-		}
-		for ; count < len(c.picks) && c.picks[count] <= room; count++ {
-			room -= c.picks[count]
-		}
-		if count >= tooMany || count < fitting {
-			count = (fitting + tooMany) / 2
-		}
-		if count == fitting {
-			break
-		}
-		attempt := c.render(count)
-		if room = c.budget - attempt.tokens; room < 0 {
-			tooMany = count
-			continue
-		}
-		if best, fitting = attempt, count; room <= c.budget/closeEnough {
-			break
-		}
-	}
-	return best, true
 }

@@ -45,15 +45,25 @@ func (r *renderer) excerpt(p *passage) string {
 	return p.text
 }
 
-// inputExcerpts show, in the result, what stays of the fields that were taken out of the call.
-func (r *renderer) inputExcerpts(s *step) []string {
+// shortenedCall is the result of a call that has lost its long fields. What stays of those is shown there.
+func (r *renderer) shortenedCall(s *step) []string {
+	if s.changesFile() && s.text.lines == nil {
+		newText := ""
+		for _, input := range s.inputs {
+			newText += r.keptLines(input)
+		}
+		return []string{r.changeMarker(s, newText), newText}
+	}
 	parts := []string{r.inputMarker(s)}
 	for _, input := range s.inputs {
 		if r.keepsAny(input) {
-			parts = append(parts, "[its "+input.field.Name+":]", r.keptLines(input))
+			parts = append(parts, "[its "+input.field.Name+":"+s.warning()+"]", r.keptLines(input))
 		}
 	}
-	return parts
+	if len(parts) > 1 {
+		parts = append(parts, "[its result:]")
+	}
+	return append(parts, r.excerpt(s.text))
 }
 
 func (r *renderer) keepsAny(p *passage) bool {
@@ -124,7 +134,9 @@ func fileLines(pieces []*piece) (first, last int) {
 		return 0, 0
 	}
 	first, _ = numberRange(start.text)
-	_, last = numberRange(end.text)
+	for i := len(pieces) - 1; i >= 0 && last == 0; i-- {
+		_, last = numberRange(pieces[i].text)
+	}
 	if first == 0 || last < first {
 		return 0, 0
 	}

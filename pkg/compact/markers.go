@@ -26,7 +26,8 @@ func (r *renderer) preface() string {
 	return prefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
 		"All of it, with old reminders and thinking, is in " + r.Folder + "/" + r.name + ".txt. " +
 		"FILE@N+M means: Read FILE in that folder with offset N and limit M. " +
-		"A file's text is as of the call that shows it. " +
+		"A file's text is as of the call that shows it: " +
+		"where the file has changed since, replaced lines are left out and line numbers may have shifted. " +
 		"Some old calls lack their long arguments: give new calls all of theirs, and never write these markers.]"
 }
 
@@ -34,13 +35,13 @@ func (s span) String() string { return fmt.Sprintf("@%d+%d", s.first, s.count) }
 
 func (r *renderer) place(at span) string { return r.name + ".txt" + at.String() }
 
-// warning says why the text of a file may not be current.
+// warning says that the text of a file may not be current: it was edited, or a later command named it.
 func (s *step) warning() string {
 	switch {
 	case s.edited:
-		return " The file changed later: replaced lines are left out, and numbers may have shifted."
+		return " File changed since."
 	case s.mentioned:
-		return " A later command named the file, and may have changed it."
+		return " File may have changed since."
 	}
 	return ""
 }
@@ -50,27 +51,29 @@ func (r *renderer) textMarker(p *passage, partly bool, warning string) string {
 	if partly {
 		return fmt.Sprintf("%s: parts of %s.%s]", markerStart, r.place(p.saved), warning)
 	}
-	what := r.outcome(p.step)
-	if p.step.kind != call || p.step.act.Verb == Edits || p.step.act.Verb == Writes {
-		what = strs.Count(lineCount(p.text), "line")
-	}
-	return fmt.Sprintf("%s moved to %s: %s]", markerStart, r.place(p.saved), what)
+	return fmt.Sprintf("%s moved to %s: %s]", markerStart, r.place(p.saved), r.outcome(p.step))
 }
 
+// changeMarker stands for all of an edit or a write, and heads what stays of its new text.
+func (r *renderer) changeMarker(s *step, newText string) string {
+	if newText == "" {
+		return fmt.Sprintf("%s moved to %s: %s]", markerStart, r.place(s.saved), r.outcome(s))
+	}
+	return fmt.Sprintf("%s: done, see %s.%s New text:]", markerStart, r.place(s.saved), s.warning())
+}
+
+// inputMarker stands for the long fields of any other call.
 func (r *renderer) inputMarker(s *step) string {
 	var names []string
-	subject, warning := "", ""
+	start := ""
 	for _, input := range s.inputs {
 		names = append(names, input.field.Name)
 		if input.text == s.act.Subject && !r.keepsAny(input) {
-			subject = ", starting: " + clip(oneLine(input.text), longestSubject)
-		}
-		if input.lines != nil && r.keepsAny(input) {
-			warning = s.warning()
+			start = ", which starts: " + clip(oneLine(input.text), longestSubject)
 		}
 	}
 	place := r.place(s.inputs[0].saved.through(s.inputs[len(s.inputs)-1].saved))
-	return fmt.Sprintf("%s moved this call's %s to %s%s.%s]", markerStart, strings.Join(names, ", "), place, subject, warning)
+	return fmt.Sprintf("%s moved to %s this call's %s%s]", markerStart, place, strings.Join(names, ", "), start)
 }
 
 func (r *renderer) gapMarker(gap []*piece) string {
@@ -163,6 +166,9 @@ func (r *renderer) entry(steps []*step) string {
 		outcome = strs.Count(len(steps), "edit") + " applied"
 	}
 	subject := s.act.Subject
+	if len(subject) > longestSubject && s.act.Purpose != "" {
+		subject = "(" + s.act.Purpose + ")"
+	}
 	if r.Project != "" {
 		subject = strings.NewReplacer("cd "+r.Project+" && ", "", r.Project+"/", "", r.Project+`\`, "").Replace(subject)
 	}
@@ -172,7 +178,7 @@ func (r *renderer) entry(steps []*step) string {
 // outcome says in a few words what came of a call. It quotes the output, and does not judge it.
 func (r *renderer) outcome(s *step) string {
 	if s.kind != call {
-		return ""
+		return strs.Count(lineCount(s.text.text), "line")
 	}
 	text := strings.TrimSpace(s.text.text)
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]

@@ -9,6 +9,7 @@ import (
 // What the API charges beyond the text, in tokens.
 const (
 	callCost    = 25
+	fieldCost   = 3
 	messageCost = 4
 	imageCost   = 1500
 )
@@ -17,25 +18,32 @@ const (
 // still in use. Not reading older text keeps a million tokens quick.
 const horizon = 600_000
 
+// size is that of a conversation's text. An image has tokens, but no bytes.
+type size struct{ tokens, bytes int }
+
+func (s *size) add(text string) { s.tokens, s.bytes = s.tokens+tokens.Count(text), s.bytes+len(text) }
+
 // measure gives each step its age and each passage its cost, and returns the sum.
-func (c *compaction) measure() (total int) {
+func (c *compaction) measure() (total size) {
 	age, opening := 0, c.openingPrompt()
 	for _, s := range slices.Backward(c.steps) {
 		if s.age = age; s.kind == unseen {
 			continue
 		}
-		total += s.overhead()
+		total.tokens += s.overhead()
+		total.bytes += s.shortBytes() + len(s.words)
 		for p := range s.passages {
 			age += len(p.text)
 			switch {
-			case s == opening && p != s.text && p.notice.isStanding():
-				p.standing = true
+			case s == opening && p != s.text && p.notice.isAboutSetup():
+				p.free = true
+				continue
 			case s.age > horizon && s.kind == call:
 				p.tokens = tokens.OfBytes(len(p.text))
 			default:
 				p.tokens = tokens.Count(p.text)
 			}
-			total += p.tokens
+			total.tokens, total.bytes = total.tokens+p.tokens, total.bytes+len(p.text)
 		}
 	}
 	return total
@@ -51,28 +59,34 @@ func (c *compaction) openingPrompt() *step {
 	return nil
 }
 
-func (n Notice) isStanding() bool { return n.Kind == Unfamiliar || n.Kind == Routine }
+func (n Notice) isAboutSetup() bool { return n.Kind == Unfamiliar || n.Kind == Routine }
 
 // overhead is what a step costs apart from its passages.
 func (s *step) overhead() int {
-	cost := messageCost + s.attachments*imageCost
 	if s.kind != call {
-		return cost
+		return messageCost + s.attachments*imageCost
 	}
-	cost += callCost + tokens.Count(s.words) + len(s.result.Media)*imageCost
+	return s.callOverhead() + tokens.Count(s.words) + (s.attachments+len(s.result.Media))*imageCost
+}
+
+// callOverhead is the cost of a call with only its short fields.
+func (s *step) callOverhead() int {
+	cost := messageCost + callCost
 	for _, field := range s.act.Fields {
-		if cost += 3; field.Role == Argument && len(field.Text) < longField {
+		if cost += fieldCost; field.isShort() {
 			cost += tokens.Count(field.Text)
 		}
 	}
 	return cost
 }
 
-// cost is that of the whole step.
-func (s *step) cost() int {
-	cost := s.overhead()
-	for p := range s.passages {
-		cost += p.tokens
+// shortBytes is the length of a call's short fields.
+func (s *step) shortBytes() int {
+	length := 0
+	for i := range s.act.Fields {
+		if field := &s.act.Fields[i]; field.isShort() {
+			length += len(field.Text)
+		}
 	}
-	return cost
+	return length
 }

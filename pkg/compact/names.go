@@ -53,6 +53,14 @@ func eachName(text string, yield func(name string)) {
 	}
 }
 
+func (p *piece) findDeclarations() {
+	for line := range strings.Lines(p.text) {
+		if name := declaredName(line); name != "" {
+			p.declared = append(p.declared, &declaration{name, never})
+		}
+	}
+}
+
 // declaredName is the name that a line of code or Markdown introduces, or "".
 // It only words a marker, so a miss loses nothing.
 func declaredName(line string) string {
@@ -85,9 +93,23 @@ func declaredName(line string) string {
 			}
 			return leadingName(rest)
 		default:
-			return ""
+			return methodName(text, indented)
 		}
 	}
+}
+
+// methodName is the name before the parameters in a line such as "void save(File to) {".
+func methodName(text string, indented bool) string {
+	head, _, hasParameters := strings.Cut(text, "(")
+	if !indented || !hasParameters || !strings.HasSuffix(strings.TrimRight(text, "\r\n"), " {") {
+		return ""
+	}
+	name := head[strings.LastIndexByte(head, ' ')+1:]
+	isStatement := strs.HasPrefix(head, "if ", "for ", "while ", "switch ", "return ", "match ", "await ", "}")
+	if isStatement || strings.Contains(head, "=") || name != leadingName(name) || strings.Contains(text, "=>") {
+		return ""
+	}
+	return name
 }
 
 func leadingName(text string) string {

@@ -43,6 +43,8 @@ type step struct {
 	parallel bool
 	// edited and mentioned tell that a later call changed the file, or a later command named it.
 	edited, mentioned bool
+	// settled marks a command that ran again later.
+	settled bool
 
 	// age is how many bytes of the conversation follow.
 	age int
@@ -54,8 +56,8 @@ type step struct {
 	original rank
 }
 
-// longField is the length in bytes from which an argument may have to go.
-const longField = 200
+// isShort reports an argument that stays with its call in any case.
+func (f *Field) isShort() bool { return f.Role == Argument && len(f.Text) < 200 }
 
 // outliner pairs each call with its result. A call becomes a step where its result stands.
 type outliner struct {
@@ -206,7 +208,7 @@ func (o *outliner) finish(s *step, result *conversation.Block) {
 	o.answered++
 	o.add(s, result.Text)
 	for i := range s.act.Fields {
-		if field := &s.act.Fields[i]; field.Role != Argument || len(field.Text) >= longField {
+		if field := &s.act.Fields[i]; !field.isShort() {
 			p := s.newPassage(field.Text)
 			p.field, s.inputs = field, append(s.inputs, p)
 		}
@@ -231,9 +233,11 @@ func (s *step) succeeded(verb Verb) bool {
 	return s.kind == call && s.act.Verb == verb && !s.result.Failed
 }
 
+func (s *step) changesFile() bool { return s.succeeded(Writes) || s.succeeded(Edits) }
+
 // file is the file whose text the call shows or changes, if any.
 func (s *step) file() string {
-	if s.succeeded(Reads) || s.succeeded(Writes) || s.succeeded(Edits) {
+	if s.succeeded(Reads) || s.changesFile() {
 		return s.act.Subject
 	}
 	return ""

@@ -25,9 +25,9 @@ type passage struct {
 	// field is set for a call's input, and notice for a reminder or a generated message.
 	field  *Field
 	notice Notice
-	// standing marks what the client puts at the start of every conversation. It costs no budget.
-	standing bool
-	saved    span
+	// free marks what the client puts at the start of every conversation. It costs no budget.
+	free  bool
+	saved span
 
 	// whole is when all of the text stays. Otherwise its pieces decide.
 	whole  rank
@@ -62,8 +62,8 @@ type declaration struct {
 
 // A piece ends at a blank line once it has shortPiece bytes, and at any line once it has longPiece.
 const (
-	shortPiece = 200
-	longPiece  = 500
+	shortPiece = 400
+	longPiece  = 800
 )
 
 // split cuts the passage into pieces, so that no piece mixes stale and current lines.

@@ -8,7 +8,7 @@ import (
 
 // What markers cost, in tokens.
 const (
-	headerCost = 35
+	headerCost = 28
 	gapCost    = 8
 	entryCost  = 28
 )
@@ -84,11 +84,11 @@ func (a *appraisal) gain(c candidate) float64 {
 	case c.declaration != nil && c.piece.rank != never:
 		return 0
 	case c.declaration != nil:
-		need := w["decl"] * c.piece.worth * w["names"]
+		need := c.piece.worth
 		if id, known := a.ids[c.declaration.name]; known {
-			need += a.need(id)
+			need += nameInMarker * a.need(id)
 		}
-		return need / float64(declarationCost(c.declaration)+gapCost)
+		return need / float64(declarationCost(c.declaration)+1)
 	}
 	need := 0.0
 	for _, id := range c.piece.names {
@@ -97,26 +97,6 @@ func (a *appraisal) gain(c candidate) float64 {
 	// The call that a piece stands under is paid for by all that stays of the passage.
 	shared := float64(c.piece.passage.tokens) / float64(c.piece.passage.tokens+headerCost+callCost)
 	return (c.piece.worth + need/float64(c.piece.tokens+gapCost)) * shared
-}
-
-// need is what it is worth to bring a name into view.
-func (a *appraisal) need(id int32) float64 {
-	if a.names[id].inView {
-		return 0
-	}
-	return w["names"] * min(a.names[id].need, w["nameMax"])
-}
-
-// entryWorth is high enough that the list of what was done outlasts most of the output.
-func (s *step) entryWorth() float64 {
-	worth := w["list"] * 8 * recency(s.age, w["halfAge"])
-	switch {
-	case s.act.Verb == Tracks:
-		return 0
-	case s.act.Verb == Edits || s.act.Verb == Writes:
-		return 2 * worth
-	}
-	return worth
 }
 
 func declarationCost(d *declaration) int { return tokens.Count(d.name) + 1 }

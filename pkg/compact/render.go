@@ -7,14 +7,13 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"hookctl/internal/tokens"
 	"hookctl/pkg/conversation"
 )
 
 // rendering is the conversation with a given number of picks.
 type rendering struct {
 	messages []conversation.Message
-	tokens   int
+	size
 }
 
 type renderer struct {
@@ -98,7 +97,8 @@ func (r *renderer) endReply() {
 
 func (r *renderer) addUser(text string, generated bool) {
 	r.endReply()
-	r.tokens += messageCost + tokens.Count(text)
+	r.tokens += messageCost
+	r.add(text)
 	blocks := []conversation.Block{{Kind: conversation.Text, Text: text}}
 	r.messages = append(r.messages, conversation.Message{Role: conversation.User, Blocks: blocks, Generated: generated})
 }
@@ -107,7 +107,8 @@ func (r *renderer) addProse(text string) {
 	if len(r.results) > 0 {
 		r.endReply()
 	}
-	r.tokens += messageCost + tokens.Count(text)
+	r.tokens += messageCost
+	r.add(text)
 	r.reply = append(r.reply, conversation.Block{Kind: conversation.Text, Text: text})
 }
 
@@ -115,7 +116,12 @@ func (r *renderer) writePrompt(s *step) {
 	switch {
 	case s.message != nil && (r.stays(s.original) || len(s.reminders) == 0 && r.isWhole(s.text)):
 		r.endReply()
-		r.messages, r.tokens = append(r.messages, *s.message), r.tokens+s.cost()
+		r.messages, r.tokens = append(r.messages, *s.message), r.tokens+s.overhead()
+		for p := range s.passages {
+			if !p.free {
+				r.add(p.text)
+			}
+		}
 	case s.kind == generated && s.message == nil && s.text.notice.Kind != Summary:
 		r.addUser(keptNotice+s.text.text, true)
 	default:
@@ -131,14 +137,12 @@ func (r *renderer) writeCall(s *step) {
 	wholeInput := r.hasWholeInput(s)
 	if r.canStayOriginal(s, wholeInput) {
 		r.addCall(s, wholeInput, *s.message)
-		r.tokens += len(s.result.Media)*imageCost + s.attachments*imageCost
 		return
 	}
-	var parts []string
+	parts := []string{r.excerpt(s.text)}
 	if !wholeInput {
-		parts = r.inputExcerpts(s)
+		parts = r.shortenedCall(s)
 	}
-	parts = append(parts, r.excerpt(s.text))
 	for _, media := range s.result.Media {
 		parts = append(parts, mediaMarker(media))
 	}
@@ -197,9 +201,15 @@ func (r *renderer) addCall(s *step, wholeInput bool, result conversation.Message
 	if len(result.Blocks) > 1 {
 		r.previous = nil // Nothing may stand between two results.
 	}
-	r.tokens += callCost + messageCost + tokens.Count(string(block.Input))
+	r.tokens, r.bytes = r.tokens+s.callOverhead(), r.bytes+s.shortBytes()
+	for _, input := range s.inputs {
+		if wholeInput {
+			r.tokens, r.bytes = r.tokens+input.tokens, r.bytes+len(input.text)
+		}
+	}
 	for _, part := range result.Blocks {
-		r.tokens += tokens.Count(part.Text)
+		r.add(part.Text)
+		r.tokens += len(part.Media) * imageCost
 	}
 }
 
@@ -252,6 +262,10 @@ func (r *renderer) writeFolded() {
 		return
 	}
 	s := steps[carrier]
+	if len(steps) == 1 {
+		r.writeCall(s)
+		return
+	}
 	result := resultMessage(s, r.listHeader(steps)+"\n"+strings.Join(entries, "\n"), "")
 	r.previous = nil
 	r.addCall(s, len(s.inputs) == 0, result)

@@ -22,7 +22,7 @@ type arguments []compact.Field
 func (Client) Describe(call, result *conversation.Block) compact.Act {
 	args := argumentsOf(call.Input)
 	act := compact.Act{
-		Fields: args,
+		Fields: args, Purpose: args.text("description"),
 		Subject: cmp.Or(args.text("file_path"), args.text("notebook_path"), args.text("command"), args.text("pattern"),
 			args.text("url"), args.text("query"), args.text("skill"), args.text("subject"), args.text("description")),
 		UserSpoke: result.Failed && strings.HasPrefix(result.Text, "The user doesn't want"),
