@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,7 @@ func TestAListedProjectIsOffOrTheReasonIsGiven(t *testing.T) {
 	for listed, reason := range map[string]string{
 		"/HOME/work/secret": "", "~/work/secret/": "", "~": "", "/": "", "$HOME/work": "",
 		"${HOME}/work/secret/api": "",
-		"%USERPROFILE%/work":      "", " ~/work ": "", "~/work/*": "", "~/w?rk/[r-t]ecret": "", "~/**/api": "",
+		"%USERPROFILE%/work":      "", "~/work" + " ": "", "~/work/*": "", "~/w?rk/[r-t]ecret": "", "~/**/api": "",
 		"~/work/secret/api/**": "", "/**/secret": "", "~/work/sec**": "", "~/other/../work": "",
 		"work/secret": "absolute", ".": "absolute", "": "absolute", "~bob/work": "absolute", "$WORK/secret": "absolute",
 		"/home/$USER/work": "variable", "~/{work,play}": "braces", "~/work/[s": "not closed",
@@ -68,7 +69,7 @@ func TestAListedProjectIsOffOrTheReasonIsGiven(t *testing.T) {
 			if on || (err == nil) != (reason == "") {
 				t.Errorf("%s, %q: on: %t, %v", feature, listed, on, err)
 			}
-			if err != nil && !(strings.Contains(err.Error(), reason) && strings.Contains(err.Error(), "toml:2: ")) {
+			if err != nil && !regexp.MustCompile("toml:2: .*"+reason).MatchString(err.Error()) {
 				t.Errorf("%q: %v", listed, err)
 			}
 		}
@@ -98,7 +99,8 @@ func TestAListedProjectIsOffUnderEveryName(t *testing.T) {
 			t.Errorf("on in %q", dir)
 		}
 	}
-	if !paths.MemoryOn(at("data")) {
+	t.Chdir(project)
+	if !paths.MemoryOn(at("data")) || !paths.MemoryOn(at("deleted")) {
 		t.Error("off in a folder that is not listed")
 	}
 }
@@ -168,7 +170,8 @@ func TestABadValueIsNamedInTheUsersTerms(t *testing.T) {
 		"memory.location = 'repo'": `"project"`, "compact.after_idle = 60": `"45m"`,
 		"compact.after_idle = '-1h'": `"45m"`,
 		"compact.keep_tokens = -1":   "whole number", "'-'.Path = 'x'": "unknown key",
-		"project.path = 'x'": "unknown key",
+		"project.path = 'x'":     "unknown key",
+		"defaults.head =\u00a05": "U+00A0", "defaults.head\u00a0= 5": "U+00A0", "defaults.mode = “careful”": "curly",
 	} {
 		if _, err := Parse("f", "\n"+text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", text, err)

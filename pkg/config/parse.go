@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -33,6 +35,9 @@ func Parse(name, text string) (Config, error) {
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
+		if stray := strayCharacter(bad, text); stray != "" {
+			return config, &Error{name, line, stray}
+		}
 		return config, &Error{name, line, explain(bad)}
 	}
 	if err != nil {
@@ -61,6 +66,24 @@ func explain(bad *toml.DecodeError) string {
 		wanted = "text in quotes"
 	}
 	return cmp.Or(strings.Join(bad.Key(), "."), "the value") + " must be " + wanted
+}
+
+// strayCharacter names a character that comes with text pasted from a page or a chat,
+// where the library would name only its first byte.
+func strayCharacter(bad *toml.DecodeError, text string) string {
+	line, column := bad.Position()
+	lines := strings.Split(text, "\n")
+	if line > len(lines) || column > len(lines[line-1]) {
+		return ""
+	}
+	switch c, _ := utf8.DecodeRuneInString(lines[line-1][column-1:]); {
+	case c < utf8.RuneSelf:
+	case unicode.IsSpace(c) || unicode.Is(unicode.Cf, c):
+		return fmt.Sprintf("column %d holds the invisible character %U: type a plain space", column, c)
+	case unicode.Is(unicode.Quotation_Mark, c):
+		return fmt.Sprintf(`%c is a curly quote: type a straight one, "`, c)
+	}
+	return ""
 }
 
 // checkRepeats refuses a key that is set under both [memory] and [Memory]. The decoder ignores case,

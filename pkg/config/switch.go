@@ -54,8 +54,8 @@ func lineage(dir string) []string {
 // that has been deleted. Asking the disk finds one behind a link, or spelt in another case.
 func namesAny(listed string, folders []string) bool {
 	start, rest := listed, ""
-	if at := strings.Index(listed, "**"); at >= 0 {
-		start = filepath.Dir(listed[:at])
+	if before, _, anyDepth := strings.Cut(listed, "**"); anyDepth {
+		start = filepath.Dir(before)
 		rest = listed[len(start):]
 	}
 	onDisk := []string{start}

@@ -137,6 +137,9 @@ var breakingFaults = []fault{
 
 var minorFaults = []fault{
 	{"switches the memory off", configSays("[memory]\nenabled = false")},
+	{`"memory.enabled" in `, func(in installation) {
+		in.Write(filepath.Join(in.Project, ".claude", "hookctl.toml"), "[memory]\nenabled = false")
+	}},
 	{"switches compaction off", configSays("[compact]\nenabled = false")},
 	{"malformed event", func(in installation) { in.Hook("posttool", "{") }},
 	{"deny rules are matched against the rewritten", peerRuns("PreToolUse", "rtk hook claude")},

@@ -110,9 +110,15 @@ func (e *examination) checkSwitches() {
 		e.find(Warning, "plugin", fmt.Sprintf("%s in %s switches the %s off, so %s.",
 			found.PluginSwitch.Key, found.Path, plugin.Kind, plugin.Benefit), "Remove that key.")
 	}
-	conf, err := e.in.Paths.Load()
+	conf, err := e.in.Paths.LoadFor(e.in.Project)
 	if err != nil {
 		return
+	}
+	for _, setting := range config.List(conf.Project.Text) {
+		if conf.Project.Ignores(setting) {
+			e.find(Warning, "config", fmt.Sprintf("%q in %s is ignored: a project can only make the filter keep more.",
+				setting.Key, conf.Project.Path), "Set it in "+e.Config.Path+" instead.")
+		}
 	}
 	for _, feature := range []struct {
 		name, table string

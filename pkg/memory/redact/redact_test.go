@@ -60,6 +60,8 @@ var samples = []string{
 	"Ask for the password in two cases: signing", "docker run -u 1000:1000 -p 8080:80 web", "psql -U shop -p 543210",
 	"curl -su admin:$PASSWORD x", "echo hello1 | sort", `{"name":"PASSWORD_MIN_LENGTH","value":"12"}`,
 	"the password value is checked",
+	`{"value": "swordfish1", "name": "FISH"}`, `{"value": "short", "name": "API_TOKEN"}`,
+	"SHOP_KEY=«qzx7-kbw3-a1-vtr9»",
 }
 
 // split gives a sample as it is typed, and as it should come out.
