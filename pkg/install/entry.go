@@ -30,7 +30,11 @@ type Entry struct {
 }
 
 func (t Target) entriesIn(doc *edit.Document) (entries []Entry) {
-	for _, event := range doc.At("hooks").Texts() {
+	events := doc.At("hooks").Texts()
+	for n, event := range events {
+		if slices.Contains(events[n+1:], event) {
+			continue // Of two equal keys the client reads the last.
+		}
 		list := doc.At("hooks", event)
 		for i := range list.Len() {
 			item, path := list.At(i), edit.Path{"hooks", event, i}

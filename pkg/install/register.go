@@ -30,7 +30,7 @@ func (in Installer) register(doc *edit.Document, target Target, binDir string) (
 		})
 	}
 	entries := target.ourEntriesIn(doc)
-	serving := pair(target.Setup.Hooks, entries)
+	serving := target.pair(entries)
 	kept := map[int]bool{}
 	for i, h := range target.Setup.Hooks {
 		j, found := serving[i]
@@ -67,10 +67,13 @@ func (in Installer) register(doc *edit.Document, target Target, binDir string) (
 
 // pair finds for each hook the entry that is to serve it, and maps the one's index to the other's. An entry with
 // the right matcher comes first, and then one whose matcher is an older form of it.
-func pair(hooks []setup.Hook, entries []Entry) map[int]int {
+func (t Target) pair(entries []Entry) map[int]int {
 	serving, taken := map[int]int{}, map[int]bool{}
+	for j, entry := range entries {
+		taken[j] = entry.inGroup() != t.Setup.Settings.Grouped // The client does not read an entry at the wrong depth.
+	}
 	for _, fits := range []func(Entry, setup.Hook) bool{Entry.Serves, Entry.ServesPartOf} {
-		for i, h := range hooks {
+		for i, h := range t.Setup.Hooks {
 			for j, entry := range entries {
 				if _, served := serving[i]; !served && !taken[j] && fits(entry, h) {
 					serving[i], taken[j] = j, true
@@ -92,7 +95,7 @@ func (t Target) update(doc *edit.Document, entry Entry, h setup.Hook, wanted any
 	}
 	matcher := entry.groupPath().To("matcher")
 	if h.Matcher == "" {
-		return true, doc.Remove(matcher)
+		return true, unset(doc, matcher)
 	}
 	return true, doc.Set(matcher, h.Matcher)
 }
@@ -107,7 +110,7 @@ func (t Target) repair(doc *edit.Document, path edit.Path, entry any) error {
 		var err error
 		switch have, want := doc.At(path.To(key)...), model.At("entry", key); {
 		case !want.Exists():
-			err = doc.Remove(path.To(key))
+			err = unset(doc, path.To(key))
 		case !have.Equal(want):
 			err = doc.Set(path.To(key), want.JSON())
 		}
@@ -116,6 +119,14 @@ func (t Target) repair(doc *edit.Document, path edit.Path, entry any) error {
 		}
 	}
 	return nil
+}
+
+// unset removes a key however often it occurs, since an earlier occurrence would count once the last is gone.
+func unset(doc *edit.Document, key edit.Path) (err error) {
+	for err == nil && doc.At(key...).Exists() {
+		err = doc.Remove(key)
+	}
+	return err
 }
 
 func (t Target) add(doc *edit.Document, h setup.Hook, entry any) error {

@@ -4,6 +4,8 @@ package scenario
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -52,5 +54,53 @@ func TestGeminisExitCodeDecidesHowMuchOfTheEndStays(t *testing.T) {
 		if strings.Contains(shown, "\n470\n") != failed {
 			t.Errorf("after %q the model reads:\n%s", trailer, shown)
 		}
+	}
+}
+
+// openCodeReply runs the hook on what the plugin sends after a call of seq.
+func openCodeReply(s *rig.Sandbox, fields rig.Fields) string {
+	event := rig.Fields{"tool": "bash", "directory": s.Project, "args": rig.Fields{"command": "seq 1 500"}}
+	maps.Copy(event, fields)
+	text, err := json.Marshal(event)
+	rig.Must(s.T, err)
+	return s.Hook("posttool", string(text), "--agent", "opencode")
+}
+
+func TestOpenCodesOutputStaysWhenWeCannotSeeAllOfIt(t *testing.T) {
+	s := enabled(t)
+	for name, fields := range map[string]rig.Fields{
+		"a command that was stopped": {"output": counting(500), "exit": nil},
+		"a saved file that is gone":  {"output": counting(500), "exit": 0, "outputPath": filepath.Join(s.Root, "gone")},
+		"another tool":               {"output": counting(500), "exit": 0, "tool": "read"},
+	} {
+		if reply := openCodeReply(s, fields); reply != "" {
+			t.Errorf("%s: %.200s", name, reply)
+		}
+	}
+}
+
+func TestOpenCodeNeverGetsMoreThanItsOwnCutWouldShow(t *testing.T) {
+	s := enabled(t)
+	saved, shown := filepath.Join(s.Root, "tool_1"), strings.Repeat("the end\n", 500)
+	var prose strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&prose, "row %d holds %x\n", i*i%977, i*7919)
+	}
+	s.Write(saved, counting(500)+"\n"+prose.String())
+	var reply struct{ Output string }
+	text := openCodeReply(s, rig.Fields{"output": shown, "exit": 0, "outputPath": saved})
+	rig.Must(t, json.Unmarshal([]byte(text), &reply))
+	if len(reply.Output) > len(shown) || !strings.Contains(reply.Output, saved) {
+		t.Errorf("%d bytes in place of %d:\n%s", len(reply.Output), len(shown), reply.Output)
+	}
+}
+
+func TestOpenCodesReadOfASavedOutputIsCharged(t *testing.T) {
+	s := enabled(t)
+	saved := rig.RecoveryPath(openCodeReply(s, rig.Fields{"output": counting(500), "exit": 0}))
+	before := s.Hookctl("stats", "--json")
+	openCodeReply(s, rig.Fields{"tool": "read", "args": rig.Fields{"filePath": saved}, "output": counting(500)})
+	if s.Hookctl("stats", "--json") == before {
+		t.Errorf("the statistics are still %s", before)
 	}
 }

@@ -136,7 +136,7 @@ func TestRulesGiveBackTheSameBytes(t *testing.T) {
 	for agent, name := range files {
 		for _, text := range []string{
 			"", "# Mine\n", "no newline", "\ufeffa\r\nb\r\n", "blank lines\n\n\n", "\n",
-			"say <!-- hookctl:begin --> here\n",
+			"say <!-- hookctl:begin --> here\n", "old\rMac\r",
 		} {
 			s := rig.New(t)
 			path := filepath.Join(s.Project, name)

@@ -87,8 +87,13 @@ func (d *Document) Tidy(path Path, original *Document) error {
 		if len(path) == 0 || comments != "" {
 			return nil
 		}
+		before := *d
 		if err := d.Remove(path); err != nil {
 			return err
+		}
+		if _, isKey := path[len(path)-1].(string); isKey && d.At(path...).Exists() {
+			*d = before // The empty container hides an earlier key of its name, and has to go on doing so.
+			return nil
 		}
 	}
 }

@@ -130,9 +130,12 @@ func (f File) staysInside() error {
 func (f File) Install(editor edit.Editor) (edit.Change, error) {
 	return editor.Edit(f.Path, func(old edit.Content) (edit.Content, error) {
 		text := cmp.Or(old.Text, f.header)
-		newline := newlineOf(text)
-		block := strings.ReplaceAll(begin+"\n"+Text+end, "\n", newline)
 		start, stop, err := f.findBlock(text)
+		newline := newlineOf(text)
+		if start >= 0 {
+			newline = newlineOf(text[start:stop]) // In a file of mixed line endings, the block keeps its own.
+		}
+		block := strings.ReplaceAll(begin+"\n"+Text+end, "\n", newline)
 		switch {
 		case err != nil:
 			return old, err

@@ -48,9 +48,3 @@ func Files(setup Setup) map[string][]byte {
 	files[SetupFile] = []byte(string(types) + setupStart + string(value) + "\n")
 	return files
 }
-
-// ReadSetup reads back the text of a SetupFile that Files made.
-func ReadSetup(text string) (setup Setup, err error) {
-	_, value, _ := strings.Cut(text, setupStart)
-	return setup, json.Unmarshal([]byte(value), &setup)
-}
