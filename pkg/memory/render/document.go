@@ -31,7 +31,9 @@ var documentLevels = []detail{
 	{said: 700, closing: 140, context: 200},
 	{said: 400, closing: 70, context: 140},
 	{said: 250, closing: 0, context: 100},
-	{said: 110, closing: 0, context: 60},
+	{said: 250, context: 80, oneLine: true},
+	{said: 170, context: 60, oneLine: true},
+	{said: 110, context: 60, oneLine: true},
 }
 
 // Document is the text of the memory file, up to its preferences, for which it leaves room.

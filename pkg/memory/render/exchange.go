@@ -18,6 +18,8 @@ const (
 	firstFavour, requestFavour = 2, 4
 	// mostEndings is how many turns after one message are told. Background work can wake the agent hundreds of times.
 	mostEndings = 3
+	// newestMessages are never reduced to one line.
+	newestMessages = 8
 )
 
 // exchange words Said[i], and how the agent's turns ended between it and the next message.
@@ -25,6 +27,10 @@ func (h history) exchange(i int, level detail) (entries []entry) {
 	u, next := h.Said[i], conversation.Utterance{Line: math.MaxInt}
 	if i+1 < len(h.Said) {
 		next = h.Said[i+1]
+	}
+	if level.oneLine && i > 0 && i < len(h.Said)-newestMessages {
+		label := "- Line " + place(h.Memory, u.Line) + circumstance(u, level.context) + ": "
+		return []entry{{u.Line, label + prose.Line(prose.Ends(u.Text, level.said)) + "\n"}}
 	}
 	if text := h.message(i, level); text != "" {
 		entries = append(entries, entry{u.Line, text})
@@ -91,16 +97,16 @@ func (h history) ending(at int, reply string, level detail) string {
 		}
 		return lead + "The agent had not finished, and last said: " + inline(prose.Ends(ending.Words, 300)) + "\n"
 	}
-	words := prose.Line(ending.Words)
+	var words string
 	switch {
 	case h.isLatest(at):
-		words = prose.Ends(words, max(level.closing, 2*level.context))
-	case isShortReply(reply) && len(words) > level.closing:
+		words = prose.Ends(ending.Words, max(level.closing, 2*level.context))
+	case isShortReply(reply) && len(ending.Words) > level.closing:
 		words = referredTo(ending.Words, reply, level)
 	case h.numbered:
-		words = prose.Ends(words, level.closing)
+		words = prose.Ends(ending.Words, level.closing)
 	default:
-		words = prose.Start(words, level.closing)
+		words = prose.Start(ending.Words, level.closing)
 	}
 	if words == "" {
 		return lead + "The agent replied.\n"

@@ -14,6 +14,8 @@ type detail struct {
 	// said is for a message of the user's, closing for the agent's last words in a turn,
 	// and context for what a short reply or an answer refers to.
 	said, closing, context int
+	// oneLine gives each message a single line and leaves the agent out, since a Read call has only so many lines.
+	oneLine bool
 }
 
 // history tells a conversation in order, within a budget. It goes through ever lower levels of detail

@@ -21,13 +21,12 @@ func isShortReply(text string) bool {
 // option that the reply names by number or letter, and their last question or else their end.
 func referredTo(words, reply string, level detail) string {
 	const mostOptions, fewCharacters = 4, 30
-	line := prose.Line(words)
-	if len(line) <= level.closing+level.context {
-		return line
+	if len(words) <= level.closing+level.context {
+		return words
 	}
 	options := chosenOptions(words, labelsIn(reply))
 	options = options[max(0, len(options)-mostOptions):]
-	excerpts := []string{strings.TrimSuffix(prose.Start(line, level.closing), "…")}
+	excerpts := []string{strings.TrimSuffix(prose.Start(words, level.closing), "…")}
 	for _, option := range options {
 		excerpts = append(excerpts, prose.Start(prose.Line(option), max(level.context/len(options), level.context/2)))
 	}
@@ -37,9 +36,9 @@ func referredTo(words, reply string, level detail) string {
 		excerpts = append(excerpts, prose.Ends(question, level.context))
 	case len(options) > 0:
 	case utf8.RuneCountInString(reply) > fewCharacters:
-		return prose.Start(line, level.closing) // The reply stands on its own.
+		return prose.Start(words, level.closing) // The reply stands on its own.
 	default:
-		excerpts = append(excerpts, strings.TrimPrefix(prose.End(line, level.context), "…"))
+		excerpts = append(excerpts, strings.TrimPrefix(prose.End(words, level.context), "…"))
 	}
 	return strings.TrimSpace(strings.Join(excerpts, " […] "))
 }

@@ -34,7 +34,7 @@ func (r *repeats) has(rec *record) bool {
 	case rec.CopyOf != "", rec.RowSource == "hook":
 		r.marked = true
 		return true
-	case !r.marked && r.expected[key] > 0:
+	case !r.marked && !rec.Summary && r.expected[key] > 0:
 		r.expected[key]--
 		return true
 	case rec.Message.Model == syntheticModel:
