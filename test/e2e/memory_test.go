@@ -16,7 +16,10 @@ func fill() []rig.Step {
 	return []rig.Step{rig.Bash("echo 1"), rig.Bash("echo 2"), rig.Bash("echo 3"), full}
 }
 
-func TestARuleAndATaskOutliveThreeCompactionsInOneTurn(t *testing.T) {
+// summariesOnly leaves every compaction to the client.
+const summariesOnly = "[compact]\nenabled = false\n"
+
+func TestARuleAndATaskOutliveThreeSummariesInOneTurn(t *testing.T) {
 	for name, tasks := range map[string]struct {
 		variable string
 		step     rig.Step
@@ -35,6 +38,7 @@ func TestARuleAndATaskOutliveThreeCompactionsInOneTurn(t *testing.T) {
 			}
 			c := rig.NewClaude(t, steps...)
 			c.Env = append(c.Env, "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", tasks.variable)
+			c.Write(c.ConfigFile(), summariesOnly)
 			c.Hookctl("install", "--enable")
 			c.Prompt("Mend the totals. Never touch vendor/.")
 
@@ -73,6 +77,7 @@ func TestThePointerFollowsTheNextPromptAndRememberNeedsOneRule(t *testing.T) {
 func TestAForkKeepsWhatItsParentsSaidBeforeTheirCompactions(t *testing.T) {
 	c := rig.NewClaude(t, rig.Bash(`hookctl remember "Use pnpm"`))
 	c.Write(c.SettingsFile(), `{"permissions": {"allow": ["Bash(hookctl remember *)"]}}`)
+	c.Write(c.ConfigFile(), summariesOnly)
 	c.Hookctl("install", "--enable")
 	c.Prompt("Mend the totals. Never touch vendor/.")
 	for _, prompt := range []string{"Always round to even.", "Now look at the tax rates."} {
@@ -87,4 +92,27 @@ func TestAForkKeepsWhatItsParentsSaidBeforeTheirCompactions(t *testing.T) {
 	rig.Contains(t, text[strings.LastIndex(text, "from before the compaction"):],
 		"> Mend the totals. Never touch vendor/.", "> Always round to even.", "- Use pnpm", "> Now look")
 	rig.Contains(t, c.Hookctl("memory", "show"), ".jsonl:\n> Mend the totals.")
+}
+
+func TestAfterOurCompactionEachPromptIsListedOnceAndAForkKeepsTheNotes(t *testing.T) {
+	steps := []rig.Step{rig.Bash(`hookctl remember "Use pnpm"`)}
+	for range 8 {
+		steps = append(steps, rig.Bash("shuf -i 1-99999 -n 4000"))
+	}
+	c := rig.NewClaude(t, append(steps, rig.Step{Text: "It was the cache."})...)
+	c.Write(c.SettingsFile(), `{"permissions": {"allow": ["Bash"]}}`)
+	c.Hookctl("install", "--enable")
+	c.Prompt("Mend the totals.")
+	c.Prompt("/compact", "--continue")
+	c.Prompt("Mend the totals.", "--continue", "--fork-session")
+	if text := c.Model.LastRequest().Text(); c.Model.Summaries() > 0 || strings.Contains(text, "> Mend the totals.") {
+		t.Errorf("a summary ran, or the brief repeats what is in view:\n%s", text)
+	}
+	rig.Contains(t, c.Model.LastRequest().Text(), "own notes):\n- Use pnpm")
+
+	c.Prompt("/compact with a summary", "--continue")
+	_, history, _ := strings.Cut(c.Hookctl("memory", "show"), "## History")
+	if rig.Contains(t, history, "It was the cache.", "- Use pnpm"); strings.Count(history, "> Mend the totals.") != 2 {
+		t.Errorf("the prompt was typed twice:\n%s", history)
+	}
 }

@@ -51,6 +51,9 @@ func checksum(text string) string {
 func readBack(text string, stored data) (contents Contents, understood bool) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, bom), "\r\n", "\n")
 	contents = Contents{Outline: stored.Outline, Notes: stored.texts()}
+	if strings.Contains(text, "\x00") {
+		return contents, false // UTF-16, or no text at all.
+	}
 	above, mark, section := splitAtNotes(text, contents.Notes)
 	revision, sum, marked := readMark(mark)
 	isEarlier := strings.HasPrefix(text, versionOneMark) || stored.Format == 0 && !marked
@@ -62,8 +65,8 @@ func readBack(text string, stored data) (contents Contents, understood bool) {
 	lines, hasHeading := noteLines(section)
 	intact := checksum(above) == sum
 	isFromHistory := func(line string) bool { return line[0] == '>' && !slices.Contains(contents.Notes, line) }
-	if !intact && slices.ContainsFunc(lines, isFromHistory) {
-		return contents, false // Parts of the file have been moved, and old orders must not become notes.
+	if strings.Contains(section, title) || !intact && slices.ContainsFunc(lines, isFromHistory) {
+		return contents, false // Parts of the file have been moved or doubled, and old orders must not become notes.
 	}
 	if strings.HasPrefix(above, title) {
 		contents.Body = strings.TrimRight(above[len(title):], "\n") + "\n"

@@ -55,7 +55,7 @@ func TestEditsByHandAreTakenInOrKept(t *testing.T) {
 		"a note added":       {"- pnpm\n", "$0### Mine\n  * x\n", plus("### Mine", "  * x"), false},
 		"a note appended":    {`\z`, "no emoji", plus("no emoji"), false},
 		"a note changed":     {"tabs", "spaces", []string{"- spaces", "- pnpm"}, false},
-		"all notes deleted":  {"- .*\n", "", nil, false},
+		"all notes deleted":  {"(?m)^- .*\n", "", nil, false},
 		"CRLF":               {"\n", "\r\n", twoNotes, false},
 		"a BOM":              {`\A`, bom, twoNotes, false},
 		"heading in bold":    {heading, "**Preferences**\n", twoNotes, false},

@@ -11,23 +11,32 @@ import (
 const maxAncestors = 4
 
 // lineage is what the start of a transcript tells of the conversation that it goes on from. There are two cases.
-// A fork opens with its parent's last compaction, whose summary names the parent's file. A plan that was
+// A fork opens with its parent's last compaction, whose first message names the parent. A plan that was
 // approved with "clear context" opens a new transcript, and names the old one.
 type lineage struct {
 	parentName string
 	// boundary is the id of the compaction with which a fork opens.
-	boundary   string
-	summarised bool
+	boundary string
+	// opened is set by the first message after it.
+	opened bool
 	// handedOver is when the plan was. The old conversation may have been resumed later.
 	handedOver time.Time
 }
 
-func (l *lineage) readSummary(summary string) {
-	if l.boundary != "" && !l.summarised {
-		l.parentName = namedTranscript(summary)
+// readOpening takes the client's summary, which names the parent's transcript, or
+// the notice of our own compaction, which names a file in the parent's folder.
+func (l *lineage) readOpening(text string) {
+	if l.boundary == "" || l.opened {
+		return
 	}
-	l.summarised = true
+	l.opened, l.parentName = true, namedTranscript(text)
+	if before, _, found := strings.Cut(text, "tool-results"); found && strings.HasPrefix(text, ourNotice) {
+		l.parentName = baseName(strings.TrimRight(before, `/\`)) + extension
+	}
 }
+
+// baseName takes the separators of any system, since transcripts are copied between them.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
 
 func (l *lineage) readHandover(text string, at time.Time) {
 	if l.boundary == "" {
@@ -43,7 +52,7 @@ func namedTranscript(text string) string {
 		return ""
 	}
 	path, _, _ := strings.Cut(text[at+len(pointer):], "\n")
-	return strings.Clone(strings.TrimSpace(path[strings.LastIndexAny(path, `/\`)+1:]))
+	return strings.Clone(strings.TrimSpace(baseName(path)))
 }
 
 // parent must lie beside the transcript. That of a fork must also hold the same

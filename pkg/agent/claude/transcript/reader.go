@@ -84,7 +84,7 @@ func (r *reader) bookkeeping(rec *record) role {
 func (r *reader) user(rec *record) role {
 	blocks := rec.Message.Content
 	if rec.Summary {
-		r.origin.readSummary(joinText(blocks))
+		r.origin.readOpening(joinText(blocks))
 		r.InViewFrom = r.line
 		return turn
 	}
@@ -93,6 +93,9 @@ func (r *reader) user(rec *record) role {
 		return turn
 	}
 	text := joinText(blocks)
+	if strings.HasPrefix(text, ourNotice) {
+		r.origin.readOpening(text)
+	}
 	u := conversation.Utterance{Text: Typed(text), Images: countImages(blocks)}
 	command, isCommand := slashCommand(u.Text)
 	// All of a subagent's prompts come from a program, and are its requests all the same.

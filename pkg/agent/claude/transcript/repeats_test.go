@@ -74,3 +74,14 @@ func TestAForkThatOpensWithKeptMessagesKeepsThem(t *testing.T) {
 	keepAll(t, talk, true)
 	wantSaid(t, digestIn(t, t.TempDir(), "fork.jsonl", talk.Prompt("two").String()[before:]), "one", "two")
 }
+
+func TestAForkFindsItsParentByTheNoticeOfOurCompaction(t *testing.T) {
+	dir := t.TempDir()
+	talk := newTalk().Prompt("early").Compact("summary").Prompt("one")
+	before := talk.Len()
+	talk.Add(rig.Fields{"type": "system", "subtype": "compact_boundary"}).
+		Add(rig.Turn("user", ourNotice+"saved it in ~/p/parent/tool-results/hk-1.txt]").With("rowSource", "hook")).
+		Add(rig.Turn("user", "one").With("copyOf", "x"))
+	digestIn(t, dir, "parent.jsonl", talk.String())
+	wantSaid(t, digestIn(t, dir, "fork.jsonl", talk.Prompt("two").String()[before:]), "early", "one", "two")
+}
