@@ -2,7 +2,6 @@ package redact
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"hookctl/internal/strs"
@@ -47,7 +46,8 @@ var passwordFlags = []struct {
 // afterFlag finds the passwords of `curl -u user:password`, `mysql -ppassword` and their like.
 func afterFlag(text string, word span) span {
 	flag := word.of(text)
-	if flag[0] != '-' || len(flag) < 2 {
+	isOtherLongFlag := strings.HasPrefix(flag, "--") && !strs.HasSuffix(flag, "-user", "--auth")
+	if flag[0] != '-' || len(flag) < 2 || isOtherLongFlag {
 		return span{}
 	}
 	command := commandBefore(text, word.from)
@@ -56,8 +56,7 @@ func afterFlag(text string, word span) span {
 	switch login := loginAfter(text, word, command); {
 	case login > 0:
 		value, _ = valueAt(text, login)
-		user, _, _ := strings.Cut(value.of(text), ":")
-		value.from = min(value.to, value.from+len(user)+1)
+		value = secretOfLogin(text, value)
 	case strings.HasPrefix(flag, "-p") && strs.Contains(command, "mysql", "mariadb"):
 		value, _ = valueAt(text, word.from+len("-p"))
 	case takesPassword(command, flag), strings.EqualFold(flag, "-p") && followsUser(command, next.of(text)):
@@ -67,6 +66,18 @@ func afterFlag(text string, word span) span {
 		return span{}
 	}
 	return value
+}
+
+// secretOfLogin is the password of user:password. Some services take a key as the user, and no password.
+func secretOfLogin(text string, login span) span {
+	user, _, hasPassword := strings.Cut(login.of(text), ":")
+	switch {
+	case hasPassword:
+		return span{login.from + len(user) + 1, login.to}
+	case strings.HasPrefix(text[login.to:], ":") && isMixed(user):
+		return login
+	}
+	return span{}
 }
 
 // commandBefore is the nearby part of a shell command up to an offset, with the lines that it continues.
@@ -134,14 +145,20 @@ func pipedIn(text string, word span) span {
 	return value
 }
 
-// inSQL finds the password in IDENTIFIED BY 'password'.
+// inSQL finds the password in IDENTIFIED BY 'password' and WITH PASSWORD 'password'.
 func inSQL(text string, word span) span {
-	if !strings.EqualFold(word.of(text), "by") {
+	var keywords []string
+	switch name := word.of(text); {
+	case strings.EqualFold(name, "by"):
+		keywords = []string{"identified "}
+	case strings.EqualFold(name, "password"):
+		keywords = []string{"create user ", "alter user ", "create role ", "alter role "}
+	default:
 		return span{}
 	}
-	words := strings.Fields(strings.ToLower(lineBefore(text, word.from)))
 	value, quoted := valueAt(text, skip(text, word.to, isBlank))
-	if !quoted || !slices.Contains(words, "identified") || isPlaceholder(value.of(text)) {
+	inStatement := strs.Contains(strings.ToLower(lineBefore(text, word.from)), keywords...)
+	if !quoted || !inStatement || isPlaceholder(value.of(text)) {
 		return span{}
 	}
 	return value

@@ -75,8 +75,9 @@ func nextWordInRecord(text string, at int) span {
 // wordBefore is the last word on the line before an offset.
 func wordBefore(text string, at int) string {
 	isInWord := func(c rune) bool { return c < 0x80 && isWordByte(byte(c)) }
-	// The name may be the last part of one such as db.password.
-	line := strings.TrimRightFunc(lineBefore(text, at), func(c rune) bool { return c == '.' || isInWord(c) })
+	// The name may be the last part of one such as db.password or /prod/password.
+	isInName := func(c rune) bool { return c == '.' || c == '/' || isInWord(c) }
+	line := strings.TrimRightFunc(lineBefore(text, at), isInName)
 	line = strings.TrimRightFunc(line, func(c rune) bool { return !isInWord(c) })
 	return line[len(strings.TrimRightFunc(line, isInWord)):]
 }

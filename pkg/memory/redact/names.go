@@ -16,8 +16,8 @@ var (
 	}
 	// A plain "key" is mostly that of a map or a cache. These words before it make it a secret.
 	keyKinds = []string{
-		"api", "access", "secret", "private", "auth", "account", "sign", "crypt", "master", "licen", "service", "app",
-		"admin", "jwt", "hmac", "deploy",
+		"api", "access", "secret", "private", "auth", "account", "sign", "crypt", "master", "licen", "service",
+		"app_", "app-", "app ", "appkey", "admin", "jwt", "hmac", "deploy",
 	}
 	// variants tell one such secret from another, as in DB_PASSWORD_PROD.
 	variants = []string{
@@ -59,6 +59,8 @@ func testFor(text string, word span) func(pair) bool {
 			return pair.isKeyOfUnknownKind
 		}
 		return pair.isLongCode
+	case name == "PIN" || strings.HasSuffix(name, "_PIN"):
+		return func(p pair) bool { return p.link >= spoken && len(p.value) >= 4 && isAll(p.value, strs.IsDigit) }
 	case hasEnding(name, keyNames...):
 		return pair.isKey
 	case hasEnding(name, "pass", "pwd", "pw") && !hasEnding(name, notPasswords...):
@@ -71,7 +73,7 @@ func testFor(text string, word span) func(pair) bool {
 	}
 	switch name = strings.ToLower(name); {
 	case strings.Contains(name, "password"):
-		return pair.isLabelledCode
+		return pair.isAboutPassword
 	case strs.Contains(name, "secret", "token", "key") || strs.HasSuffix(name, "session", "sessionid", "sid"):
 		return pair.isLongCode
 	}
@@ -124,10 +126,22 @@ func (p pair) isAbbreviatedPassword() bool {
 	return len(p.value) >= 4 && p.link != beside && p.isPassword()
 }
 
-// isLabelledCode is the test for names that only mention a password, such as password_hash.
-func (p pair) isLabelledCode() bool { return p.link > spoken && len(p.value) >= 8 && isMixed(p.value) }
+// isAboutPassword judges a name with "password" in its middle. DB_PASSWORD_ROOT holds one,
+// and PASSWORD_MIN_LENGTH only a setting.
+func (p pair) isAboutPassword() bool {
+	isVariable := p.link == assigned && strings.Contains(p.name, "_PASSWORD_")
+	isSetting := hasEnding(p.name, "file", "path", "url", "policy", "mode", "type", "field", "name", "method")
+	if isVariable && !isSetting && contains(p.value, strs.IsLetter) {
+		return len(p.value) >= 6
+	}
+	return p.link > spoken && len(p.value) >= 8 && isMixed(p.value)
+}
 
 func (p pair) isKey() bool {
+	isCertain := p.link >= labelled && (hasEnding(p.name, "secret") || strs.HasSuffix(p.name, "_TOKEN", "API_KEY"))
+	if isCertain && len(p.value) >= 6 && isMixed(p.value) {
+		return !contains(p.value, isBlank)
+	}
 	// "same-origin" is a value of fetch's "credentials".
 	if len(p.value) < 8 || contains(p.value, isBlank) || p.value == "same-origin" {
 		return false

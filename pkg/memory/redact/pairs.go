@@ -12,7 +12,7 @@ type link int
 
 const (
 	beside   link = iota // name value, "name", "value", or the value on the next line
-	changed              // the name to value
+	changed              // the name to value, name - value, | name | value |
 	spoken               // the name is value
 	labelled             // name: value, name = value, <name>value
 	assigned             // name=value, --name value
@@ -34,6 +34,9 @@ type pair struct {
 
 func pairAt(text string, word span) pair {
 	p := pair{name: word.of(text), opensLine: strings.Trim(lineBefore(text, word.from), " \t-*") == ""}
+	if strings.HasSuffix(text[:word.from], ".") {
+		p.name = "." + p.name // The last part of a name such as db.pass is no word of a sentence.
+	}
 	nearby := near(text, word.to)
 	from := valueFieldAfter(nearby, word)
 	if from != nowhere {
@@ -67,7 +70,14 @@ func afterLink(text string, name span) (at int, _ link) {
 	next := skip(text, end, isSpace)
 	sign, wasQuoted := text[at:end], closed > name.to
 	isTag := sign == ">" && strings.HasSuffix(text[:name.from], "<")
+	for _, loose := range [...]string{"| ", "- ", "– ", "-> ", "→ ", "："} {
+		if strings.HasPrefix(text[at:], loose) {
+			return skip(text, at+len(loose), isBlank), changed
+		}
+	}
 	switch {
+	case strings.HasPrefix(text[name.to:], "'s "):
+		return name.to + len("'s "), changed
 	case sign == "=" && at == name.to:
 		return end, assigned
 	case isTag || slices.Contains([]string{"=", ":", ":=", "=>"}, sign):
@@ -123,6 +133,8 @@ func afterQualifier(text string, name span) (at int, _ link) {
 			return nowhere, beside
 		case strs.HasPrefix(rest, ": ", "= ", ":\t"):
 			return skip(text, at+1, isBlank), labelled
+		case strs.HasPrefix(rest, ":** ", ":* "):
+			return skip(text, at+1, func(c byte) bool { return c == '*' || c == ' ' }), labelled
 		case strs.HasPrefix(rest, ":\n"):
 			return skip(text, at+1, isSpace), beside
 		case rest[0] == ' ' && verbLength(rest[1:]) > 0:

@@ -42,6 +42,12 @@ var samples = []string{
 	"tool -u bob -p «hunter2»", "sqlcmd -S db -P «swordfish»", "echo '«swordfish»' | sudo -S true",
 	"STRIPE_KEY=«9f8e-7d6c5b4a-3928»", "SHOP_KEY=«my_secret_2024»", "JWT_KEY=«blue_horse_2024»",
 	"use «1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms»",
+	"SHOP_KEY=«qzx7-kbw3-a1-vtr9»", "credentials: bob / «hunter2»", "the login is bob@example.com:«hunter2»",
+	"DB_PASSWORD_ROOT=«swordfish»", "CARD_PIN=«4829»", "db.pass=«swordfish»", "client_secret: «hunter2»",
+	`{"Name":"/prod/password","Type":"SecureString","Value":"«swordfish»"}`, "curl -u «ab12cd34»: x",
+	"| password | «hunter2» |", "**Password for root:** «swordfish»", "password → «hunter2»", "my password's «hunter2»",
+	"密码是«hunter2»，请登录", "Das Passwort ist «hunter2».", "use «hunter2» as the password",
+	"ALTER USER bob WITH PASSWORD '«swordfish»';",
 
 	"revert 85c7b08cbff5c2e14b9d827fdb725313cf9f4fd3", "session 5b1f0c9e-7a43-4d2e-9c61-0e8d3a7f2b54",
 	"the token is expired, so reset the password first", "password: string", "PASSWORD=$DB_PASSWORD",
@@ -61,7 +67,8 @@ var samples = []string{
 	"curl -su admin:$PASSWORD x", "echo hello1 | sort", `{"name":"PASSWORD_MIN_LENGTH","value":"12"}`,
 	"the password value is checked",
 	`{"value": "swordfish1", "name": "FISH"}`, `{"value": "short", "name": "API_TOKEN"}`,
-	"SHOP_KEY=«qzx7-kbw3-a1-vtr9»",
+	"MAPPING_KEY=customer_id_2024", "DB_PASSWORD_FILE=secrets", "docker login registry.example:5000",
+	"login https://example.com:8443/a1", "the password - which is old - must go",
 }
 
 // split gives a sample as it is typed, and as it should come out.
