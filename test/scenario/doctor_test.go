@@ -158,6 +158,8 @@ var minorFaults = []fault{
 		in.Env = append(in.Env, "PATH=/nowhere")
 	}},
 	{"AGENTS.md names `hookctl run`", func(in installation) {
+		in.hookctl("install", "--agent", "gemini")
+		in.hookctl("uninstall", "--agent", "claude")
 		in.hookctl("rules", "install", "codex")
 		in.Env = append(in.Env, "PATH=/nowhere")
 	}},
