@@ -42,7 +42,7 @@ func filterStdin(c *cli.Context, paths config.Paths) error {
 		Output:   input,
 		Window:   window.Default(c.Int("exit-code")),
 		Project:  project,
-		Store:    recovery.Temp(),
+		Store:    recovery.Temp(paths.Temp),
 		Explain:  c.Bool("explain"),
 	})
 	_, badWrite := io.WriteString(c.App.Writer, cmp.Or(result.Text, input))

@@ -39,7 +39,8 @@ func Lock(path string) (unlock func(), err error) {
 // or the new one. An existing file keeps its mode and owner.
 //
 // The caller holds a lock. That lets the draft have a fixed name, so a killed
-// run leaves at most one, which the next run takes over.
+// run leaves at most one, which the next run takes over. That and the owner are
+// why we write the draft ourselves, and leave only the swap to package atomic.
 func Replace(path string, content []byte) error { return replace(path, content, (*os.File).Sync) }
 
 // ReplaceUnsynced is Replace without the wait for the disk, for content that

@@ -49,3 +49,6 @@ func Thousands[N int | int64](number N) string {
 	}
 	return text
 }
+
+// ShellQuote spells a text as one word of a POSIX shell.
+func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }

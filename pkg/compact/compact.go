@@ -14,6 +14,7 @@ import (
 	"errors"
 
 	"hookctl/pkg/conversation"
+	"hookctl/pkg/output/recovery"
 )
 
 // Options are the limits of one compaction.
@@ -44,7 +45,7 @@ type File struct {
 }
 
 // FilePrefix starts the name of each File.
-const FilePrefix = "hk-moved-"
+const FilePrefix = recovery.MovedPrefix
 
 // The reasons to leave a conversation to the client's own summary.
 var (

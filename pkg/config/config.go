@@ -78,9 +78,9 @@ type Server struct {
 
 // ForServer gives the mode for an MCP server's results, and whether they are filtered at all.
 func (c Config) ForServer(name string) (mode Mode, enabled bool) {
-	server := c.MCP[name]
+	server := ofServer(c.MCP, name)
 	mode, enabled = cmp.Or(server.Mode, Lossless), valueOr(cmp.Or(server.Enabled, c.Defaults.Enabled), true)
-	for _, limits := range [...]Limits{c.Project.Defaults, c.Project.MCP[name]} {
+	for _, limits := range [...]Limits{c.Project.Defaults, ofServer(c.Project.MCP, name)} {
 		mode, enabled = mode.AtMost(limits.Mode), enabled && !limits.Exempt
 	}
 	return mode, enabled

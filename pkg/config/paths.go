@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/adrg/xdg"
 
@@ -35,6 +36,8 @@ type Claude struct {
 	Session     string // the conversation's id
 	PID         string // the client's process id; only hooks are told
 	ShellPrefix string // the program through which it runs shell commands
+	// OutputLength is how many characters it takes of a command's output, or 0 for its default.
+	OutputLength int
 }
 
 // DefaultPaths are the folders of a process whose environment names none. They
@@ -60,6 +63,9 @@ func Locate() (Paths, error) {
 	paths.Claude.Session = os.Getenv("CLAUDE_CODE_SESSION_ID")
 	paths.Claude.PID = os.Getenv("CLAUDE_PID")
 	paths.Inherited = Inherited{os.Getenv("PATH"), os.Args[0], paths.Config, paths.State}
+	if length, err := strconv.Atoi(os.Getenv("BASH_MAX_OUTPUT_LENGTH")); err == nil {
+		paths.Claude.OutputLength = max(0, length)
+	}
 	paths.Claude.ShellPrefix = os.Getenv("CLAUDE_CODE_SHELL_PREFIX")
 	return paths, err
 }

@@ -73,8 +73,5 @@ func (o Options) With(args []string) (Options, error) {
 		}
 		*value = args[1]
 	}
-	if o.Agent == "prefix" { // How a prefix script of format 1, which may still be on disk, spells its route.
-		o.Agent, o.Route = "", o.Agent
-	}
 	return o, nil
 }

@@ -53,7 +53,7 @@ func (in Installer) stored() []Purged {
 		}
 	}
 	// Anyone can make a folder of this name.
-	if temp := recovery.Temp().Dir; isOwnFolder(temp) {
+	if temp := recovery.Temp(in.Paths.Temp).Dir; isOwnFolder(temp) {
 		all = append(all, whole("other saved output", temp))
 	}
 	return append(all, whole("statistics, logs and backups", in.Paths.State))

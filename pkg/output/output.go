@@ -24,6 +24,7 @@ const (
 	Hook    Route = "hook"
 	Failure Route = "failure"
 	Run     Route = "run"
+	MCP     Route = "mcp"
 )
 
 // RouteOf is for the agents whose hook sees failed commands too.
@@ -36,8 +37,13 @@ func RouteOf(exitCode int) Route {
 
 // Job is one output to shorten.
 type Job struct {
-	Route    Route
-	Command  string
+	Route Route
+	// Command is a line of a POSIX shell, or of PowerShell, or the name of a tool of the MCP Server.
+	Command    string
+	PowerShell bool
+	Server     string
+	// Exact marks an MCP tool's result that may be the text of a file.
+	Exact    bool
 	ExitCode int
 	Output   string
 	Window   filter.Window
@@ -67,10 +73,10 @@ func Do(paths config.Paths, job Job) (filter.Result, error) {
 	if err != nil || !conf.Filter.On(job.Project) {
 		return filter.Result{}, err
 	}
-	line := shell.Parse(job.Command)
+	line := job.line()
 	// What `hookctl run` printed has its line in the ledger already.
 	recorded = recorded && !line.Intent.Has(intent.Filtered)
-	settings, path := resolve(conf, line, job.Flags), job.recoveryPath()
+	settings, path := job.settings(conf, line), job.recoveryPath()
 	var result filter.Result
 	if recorded {
 		result = job.applyTuned(ledger.In(paths.State), line, settings, path)
@@ -114,10 +120,10 @@ func Config(paths config.Paths, project string) (config.Config, error) {
 
 // Estimate is the entry that the job would get with no tuning. It touches no file.
 func Estimate(conf config.Config, job Job) ledger.Entry {
-	line, path := shell.Parse(job.Command), job.recoveryPath()
+	line, path := job.line(), job.recoveryPath()
 	var result filter.Result
 	if conf.Filter.On(job.Project) {
-		result = job.apply(line, resolve(conf, line, job.Flags), path)
+		result = job.apply(line, job.settings(conf, line), path)
 	}
 	return job.entry(line, result, path)
 }

@@ -14,7 +14,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/output"
@@ -124,15 +123,10 @@ func (r Request) job(printed string, exitCode int) output.Job {
 	}
 	job := output.Job{
 		Route: output.Run, Command: strings.Join(words, " "), ExitCode: exitCode, Output: printed,
-		Store: recovery.Temp(), Flags: r.Flags, Session: r.Paths.Claude.Session, Project: r.Paths.Work,
+		Store: recovery.Temp(r.Paths.Temp), Flags: r.Flags, Session: r.Paths.Claude.Session, Project: r.Paths.Work,
 	}
 	if job.Session != "" && len(printed) >= filter.MinSize {
-		job.Window, job.Store, job.ShowPath = window.Default(exitCode), r.store(), r.Paths.Tilde
+		job.Window, job.Store, job.ShowPath = r.window(exitCode), r.store(), r.Paths.Tilde
 	}
 	return job
-}
-
-// store is the conversation's folder inside Claude Code, and the temp folder elsewhere.
-func (r Request) store() recovery.Store {
-	return recovery.ForSession(r.Paths.Claude.Dir, r.Paths.Claude.Session)
 }

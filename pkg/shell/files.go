@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookctl/pkg/filter/intent"
+	"hookctl/pkg/output/recovery"
 )
 
 // readOf is the intent of printing the files.
@@ -37,7 +38,7 @@ func isDocumentURL(arg string) bool {
 // recoveryFiles finds saved outputs in any word: an argument, a variable's
 // value, or the text of an inline script.
 func recoveryFiles(text string, file *syntax.File) (files []string) {
-	if !strings.Contains(text, "tool-results") && !strings.Contains(text, "hk-") {
+	if !recovery.Mentioned(text) {
 		return nil
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -67,5 +68,5 @@ func pathsIn(word string) []string {
 func isRecoveryFile(name string) bool {
 	base := baseName(name)
 	folder := baseName(strings.TrimRight(strings.TrimSuffix(name, base), `/\`))
-	return base != "" && folder == "tool-results" || strings.HasPrefix(base, "hk-") && strings.HasSuffix(base, ".txt")
+	return recovery.IsFile(folder, base)
 }

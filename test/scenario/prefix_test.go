@@ -3,10 +3,14 @@
 package scenario
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"hookctl/internal/rig"
 )
@@ -46,48 +50,144 @@ func (c prefixClient) run(command string) (output string, exitCode int) {
 	return c.runInto(filepath.Join(c.Root, "tasks", "b1.output"), command)
 }
 
-func TestPrefixFiltersAFailure(t *testing.T) {
+// fail runs a command as the client does, and returns the mod's text for what the client keeps of it.
+func (c prefixClient) fail(command string) string {
+	c.T.Helper()
+	output, exitCode := c.run(command)
+	return c.askMod(command, clientCut(exitCode, output))
+}
+
+// clientCut is the first and last 5,000 of the first 30,000 characters.
+func clientCut(exitCode int, output string) string {
+	text := fmt.Sprintf("Exit code %d\n%s", exitCode, strings.TrimRight(output[:min(len(output), 30_000)], "\n"))
+	if cut := len(text) - 10_000; cut > 0 {
+		return fmt.Sprintf("%s\n\n... [%d characters truncated] ...\n\n%s", text[:5000], cut, text[5000+cut:])
+	}
+	return text
+}
+
+func (c prefixClient) askMod(command, text string) string {
+	c.T.Helper()
+	event, err := json.Marshal(rig.Fields{
+		"hook_event_name": "PostToolUseFailure", "session_id": "session", "transcript_path": c.conversation + ".jsonl",
+		"cwd": c.Project, "tool_name": "Bash", "tool_input": rig.Fields{"command": command}, "error": text,
+	})
+	rig.Must(c.T, err)
+	var reply struct{ Text string }
+	rig.Must(c.T, json.Unmarshal([]byte(cmp.Or(c.Hook("posttool", string(event), "--route", "mod"), "{}")), &reply))
+	return reply.Text
+}
+
+func (c prefixClient) held() []string {
+	paths, _ := filepath.Glob(filepath.Join(c.Home, ".local", "state", "hookctl", "failures", "*"))
+	return paths
+}
+
+func TestPrefixSuppliesTheEndOfAFailure(t *testing.T) {
 	c := newPrefixClient(t)
-	output, exitCode := c.run("cd / && export HOME=/nowhere && " + c.Project + "/suite || exit 7")
-	rig.Contains(t, output, rig.SuiteFailure, rig.SuiteTotals)
-	saved := strings.Replace(rig.RecoveryPath(output), "~", c.Home, 1)
-	if exitCode != 7 || len(output) > 10_000 || !strings.HasPrefix(saved, c.conversation) || c.Read(saved) != rig.FailingSuite() {
-		t.Errorf("exit code %d, %d bytes, saved at %s", exitCode, len(output), saved)
+	text := c.fail("cd / && export HOME=/nowhere && " + c.Project + "/suite || exit 7")
+	rig.Contains(t, text, "Exit code 7\n", rig.SuiteFailure, rig.SuiteTotals)
+	saved := strings.Replace(rig.RecoveryPath(text), "~", c.Home, 1)
+	if !strings.HasPrefix(saved, c.conversation) || c.Read(saved) != rig.FailingSuite() || len(c.held()) > 0 {
+		t.Errorf("saved at %s, and still held: %q", saved, c.held())
+	}
+	checkPrivate(t, filepath.Join(c.Home, ".local"))
+}
+
+func TestAFailureTakesNoMoreRoomThanTheClientGaveIt(t *testing.T) {
+	c := newPrefixClient(t)
+	const command = `seq -f 'entry %g of a list' 1 7 90000; echo the end; exit 1`
+	output, _ := c.run(command)
+	text := c.askMod(command, "Exit code 1\n"+output[:4000])
+	if rig.Contains(t, text, "the end\n", "[full output: "); len(text) > 4012 {
+		t.Errorf("got %d characters", len(text))
 	}
 }
 
-func TestPrefixLeavesOutputWhole(t *testing.T) {
+func TestPrefixChangesNoOutputAndHoldsOnlyWhatMayBeFiltered(t *testing.T) {
+	config := func(text string) func(prefixClient) {
+		return func(c prefixClient) { c.Write(c.ConfigFile(), text) }
+	}
 	for name, test := range map[string]struct {
-		command  string
-		exitCode int
-		prepare  func(prefixClient)
+		command        string
+		exitCode, held int
+		prepare        func(prefixClient)
 	}{
-		"of a success":            {"./suite || true", 0, nil},
-		"of an interruption":      {"./suite; kill -TERM $$", 143, nil},
-		"that counts as success":  {"./suite; grep absent suite", 1, nil},
-		"when off":                {"./suite", 1, func(c prefixClient) { c.Hookctl("disable") }},
-		"of an exempt command":    {"cd . && ./suite", 1, func(c prefixClient) { c.Write(c.ConfigFile(), "[command.suite]\nenabled = false") }},
-		"under a bad config":      {"./suite", 1, func(c prefixClient) { c.Write(c.ConfigFile(), "[") }},
-		"in a disabled project":   {"./suite", 1, func(c prefixClient) { c.Write(c.ConfigFile(), "filter.disabled_projects = ['"+c.Project+"']") }},
-		"that cannot be saved":    {"./suite", 1, func(c prefixClient) { c.Write(c.conversation, "a file in the folder's place") }},
-		"of a job the model sees": {"./suite", 1, func(c prefixClient) { c.Write(c.conversation+"/tool-results/hk-background-b1", "") }},
+		"a failure":             {"./suite", 1, 1, nil},
+		"a success":             {"./suite || true", 0, 0, nil},
+		"an interruption":       {"./suite; kill -TERM $$", 143, 0, nil},
+		"when off":              {"./suite", 1, 0, func(c prefixClient) { c.Hookctl("disable") }},
+		"under a bad config":    {"./suite", 1, 0, config("[")},
+		"in a disabled project": {"./suite", 1, 0, config("filter.disabled_projects = ['~/../project']")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newPrefixClient(t)
 			if test.prepare != nil {
 				test.prepare(c)
 			}
-			if output, exitCode := c.run(test.command); output != rig.FailingSuite() || exitCode != test.exitCode {
-				t.Errorf("exit code %d and %d bytes, ending %q", exitCode, len(output), output[max(0, len(output)-200):])
+			output, exitCode := c.run(test.command)
+			if output != rig.FailingSuite() || exitCode != test.exitCode || len(c.held()) != test.held {
+				t.Errorf("exit code %d, %d bytes, held: %q", exitCode, len(output), c.held())
 			}
 		})
 	}
 }
 
-func TestPrefixRewritesNoOtherFile(t *testing.T) {
+func TestPrefixCopiesNoOtherFile(t *testing.T) {
 	c := newPrefixClient(t)
-	if output, _ := c.runInto(filepath.Join(c.Project, "build.output"), "./suite"); output != rig.FailingSuite() {
-		t.Errorf("the user's file has %d bytes left", len(output))
+	for _, name := range []string{"build.output", "tasks/build.log"} {
+		if c.runInto(filepath.Join(c.Project, name), "./suite"); len(c.held()) > 0 {
+			t.Errorf("the user's %s was copied", name)
+		}
+	}
+}
+
+func TestAFailureNeverGetsTheEndOfAnother(t *testing.T) {
+	shown := clientCut(1, rig.FailingSuite())
+	for name, before := range map[string]func(prefixClient) (shown string){
+		"two that start alike": func(c prefixClient) string {
+			c.run("./suite")
+			c.run("./suite; echo more; exit 1")
+			return shown
+		},
+		"an old one": func(c prefixClient) string {
+			c.run("./suite")
+			rig.Must(c.T, os.Chtimes(c.held()[0], time.Time{}, time.Now().Add(-time.Minute)))
+			return shown
+		},
+		"another conversation's": func(c prefixClient) string {
+			c.Env = append(c.Env, "CLAUDE_CODE_SESSION_ID=session2")
+			c.run("./suite")
+			return shown
+		},
+		"one that starts otherwise": func(c prefixClient) string { c.run("echo a; ./suite"); return shown },
+		"one that lacks a notice of the client's": func(c prefixClient) string {
+			c.run("./suite")
+			return shown + "\nA notice."
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newPrefixClient(t)
+			text := c.askMod("./suite", before(c))
+			rig.Contains(t, text, "characters truncated")
+			rig.Lacks(t, text, rig.SuiteTotals)
+		})
+	}
+}
+
+func TestTheModLeavesSomeFailuresAlone(t *testing.T) {
+	c := newPrefixClient(t)
+	for _, text := range []string{
+		"Exit code 143\nCommand timed out after 1s\n", "Exit code 130\n", "Permission denied\n", "Exit code unknown\n", "1\n",
+	} {
+		if got := c.askMod("seq 500", text+counting(500)); got != "" {
+			t.Errorf("after %q: %s", text, got)
+		}
+	}
+	rig.Contains(t, c.askMod("seq 500", "Exit code -1\n"+counting(500)), "Exit code -1\n1\n", "omitted")
+	c.Write(c.ConfigFile(), "[command.suite]\nenabled = false")
+	if got := c.fail("cd . && ./suite"); got != "" || len(c.held()) > 0 {
+		t.Errorf("an exempt command gave %q, and left %q", got, c.held())
 	}
 }
 
@@ -100,7 +200,8 @@ func TestPrefixAddsNoWordOfItsOwn(t *testing.T) {
 func TestPrefixKeepsTheEnvironment(t *testing.T) {
 	c := newPrefixClient(t)
 	c.Write(filepath.Join(c.Home, "env.sh"), "echo sourced\n")
-	c.Env = append(c.Env, "BASH_ENV="+filepath.Join(c.Home, "env.sh"), "BASH_FUNC_greet%%=() { echo hello\n}", "SHELLOPTS=braceexpand", "OLDPWD=/usr", "IFS=-")
+	c.Env = append(c.Env, "BASH_ENV="+filepath.Join(c.Home, "env.sh"), "BASH_FUNC_greet%%=() { echo hello\n}",
+		"SHELLOPTS=braceexpand", "OLDPWD=/usr", "IFS=-")
 	const command = `greet; echo $SHELLOPTS $OLDPWD; env | grep -v '^_=' | sort`
 	want := c.Run("", "/bin/bash", "-c", command+"; true").Stdout
 	if got, _ := c.run(command); got != want {

@@ -1,166 +1,136 @@
-// Package claude adapts the events of Claude Code to the filter.
+// Package claude adapts the events of Claude Code to the filter. A tool's result
+// comes by one of two routes: the PostToolUse hook for a success, and the mod for a
+// failed command. The shell prefix is a third, which only supplies a failure's full text.
 package claude
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"unicode/utf8"
+	"strings"
 
 	json "github.com/goccy/go-json"
 
-	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/shellprefix"
-	"hookctl/pkg/agent/claude/window"
-	"hookctl/pkg/filter"
+	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
 	"hookctl/pkg/output/ledger"
 	"hookctl/pkg/output/recovery"
 )
 
-type claudeEvent struct {
-	protocol.Event
-	ToolName  string `json:"tool_name"`
-	ToolInput struct {
-		Command    string `json:"command"`
-		Background bool   `json:"run_in_background"`
-		FilePath   string `json:"file_path"`
-	} `json:"tool_input"`
-	ToolResponse json.RawMessage `json:"tool_response"`
-}
-
-type bashResponse struct {
-	Stdout           string `json:"stdout"`
-	Stderr           string `json:"stderr"`
-	Interrupted      bool   `json:"interrupted"`
-	IsImage          bool   `json:"isImage"`
-	BackgroundTaskID string `json:"backgroundTaskId"`
-	PersistedPath    string `json:"persistedOutputPath"`
-}
+// ModRoute is the hook.Options.Route by which the mod calls posttool.
+const ModRoute = "mod"
 
 // PostTool shortens the result of a tool call, by whichever route it came.
 func PostTool(call hook.Call) ([]byte, error) {
 	switch call.Route {
 	case "":
 		return afterSuccess(call)
+	case ModRoute:
+		return afterFailure(call)
 	case shellprefix.Route:
-		return nil, shellprefix.Rewrite(call)
+		return nil, shellprefix.Hold(call)
 	default:
 		return nil, fmt.Errorf("unknown route %q", call.Route)
 	}
 }
 
-// afterSuccess answers the PostToolUse event.
-func afterSuccess(call hook.Call) ([]byte, error) {
-	var event claudeEvent
-	if err := call.Decode(&event); err != nil {
-		return nil, err
-	}
-	raw := event.ToolResponse
-	// Codex sends the same event with a string for a response.
-	if !event.Is("PostToolUse") || len(raw) == 0 || raw[0] != '{' {
-		return nil, nil
-	}
-	switch event.ToolName {
-	case "Bash":
-		return claudeBash(call, event)
-	case "Read":
-		return nil, claudeRead(call, event)
-	default:
-		return nil, nil
-	}
+// toolEvent is the event after a tool call. The form of its input and response depends on the tool.
+type toolEvent struct {
+	protocol.Event
+	ToolName     string          `json:"tool_name"`
+	ToolInput    json.RawMessage `json:"tool_input"`
+	ToolResponse json.RawMessage `json:"tool_response"`
+	Server       struct {
+		Name string `json:"name"`
+	} `json:"mcp_server"`
+	// A failed call has these in place of a response.
+	Error       string `json:"error"`
+	Interrupted bool   `json:"is_interrupt"`
 }
 
-func (e claudeEvent) decodeResponse(response any) error {
+// update is what a reply to PostToolUse changes. Either part may be missing.
+type update struct {
+	EventName string          `json:"hookEventName"`
+	Response  json.RawMessage `json:"updatedToolOutput,omitempty"`
+	Context   string          `json:"additionalContext,omitempty"`
+}
+
+func afterSuccess(call hook.Call) ([]byte, error) {
+	var event toolEvent
+	if err := call.Decode(&event); err != nil || !event.Is("PostToolUse") || len(event.ToolResponse) == 0 {
+		return nil, err
+	}
+	var (
+		change update
+		err    error
+	)
+	switch {
+	case strings.HasPrefix(event.ToolName, mcpPrefix):
+		change.Response, err = event.filterMCP(call.Paths)
+	case event.ToolResponse[0] != '{': // Codex sends the same event with a string for a response.
+	case isShell(event.ToolName):
+		change, err = event.filterShell(call.Paths)
+	case event.ToolName == "Read":
+		change.Context, err = event.countRead(call.Paths)
+	}
+	if change.Response == nil && change.Context == "" {
+		return nil, err
+	}
+	change.EventName = event.Name
+	reply, badReply := hook.Encode(protocol.Reply[update]{Output: change})
+	return reply, errors.Join(err, badReply)
+}
+
+// place tells a job which conversation it belongs to.
+func (e toolEvent) place(job output.Job, paths config.Paths) output.Job {
+	job.Project, job.Session = e.Project(paths), e.SessionID
+	job.Store, job.ShowPath = e.store(paths), paths.Tilde
+	return job
+}
+
+func (e toolEvent) store(paths config.Paths) recovery.Store {
+	return cmp.Or(recovery.ForConversation(e.TranscriptPath), recovery.Temp(paths.Temp))
+}
+
+// countRead charges a Read of a saved output to the call that saved it. The result itself stays exact.
+func (e toolEvent) countRead(paths config.Paths) (hint string, err error) {
+	var input struct {
+		Path string `json:"file_path"`
+	}
+	var response struct {
+		File struct {
+			Content string `json:"content"`
+		} `json:"file"`
+	}
+	if err := e.decode(&input, &response); err != nil {
+		return "", err
+	}
+	reader := ledger.Origin{Project: e.Project(paths), Session: e.SessionID}
+	output.CountRead(paths, reader, input.Path, len(response.File.Content))
+	return e.hintFor(input.Path, paths), nil
+}
+
+func (e toolEvent) decode(input, response any) error {
+	if err := json.Unmarshal(e.ToolInput, input); err != nil {
+		return fmt.Errorf("malformed tool_input: %w", err)
+	}
 	if err := json.Unmarshal(e.ToolResponse, response); err != nil {
 		return fmt.Errorf("malformed tool_response: %w", err)
 	}
 	return nil
 }
 
-func claudeRead(call hook.Call, event claudeEvent) error {
-	var response struct {
-		File struct {
-			Content string `json:"content"`
-		} `json:"file"`
-	}
-	if err := event.decodeResponse(&response); err != nil {
-		return err
-	}
-	reader := ledger.Origin{Project: event.Project(), Session: event.SessionID}
-	output.CountRead(call.Paths, reader, event.ToolInput.FilePath, len(response.File.Content))
-	return nil
-}
+// offHint reaches only an agent that has needed a full output, so no footer has to carry it.
+const offHint = "To get a command's output unfiltered next time, put HOOKCTL=off in front of the command " +
+	"(in PowerShell: $env:HOOKCTL='off';)."
 
-func claudeBash(call hook.Call, event claudeEvent) ([]byte, error) {
-	var response bashResponse
-	if err := event.decodeResponse(&response); err != nil {
-		return nil, err
+// hintFor is the offHint, the first time that an agent's path or command names a full output of ours.
+func (e toolEvent) hintFor(text string, paths config.Paths) string {
+	if recovery.NamesFullOutput(text) && e.store(paths).First("hint-"+e.SessionID+e.AgentID) {
+		return offHint
 	}
-	if response.BackgroundTaskID != "" && shellprefix.InUse() {
-		return nil, recovery.ForConversation(event.TranscriptPath).MarkBackground(response.BackgroundTaskID)
-	}
-	if response.Interrupted || response.IsImage || response.BackgroundTaskID != "" || event.ToolInput.Background {
-		return nil, nil
-	}
-	job, err := claudeJob(event, response)
-	if err != nil {
-		return nil, err
-	}
-	job.ShowPath = call.Paths.Tilde
-	result, err := output.Do(call.Paths, job)
-	if !result.Changed {
-		return nil, err
-	}
-	reply, badReply := claudeReply(event.ToolResponse, result.Text)
-	return reply, errors.Join(err, badReply)
-}
-
-// claudeJob covers stdout, into which the client merges the command's stderr.
-// The stderr field holds only the client's own notices, and is carried through.
-func claudeJob(event claudeEvent, response bashResponse) (job output.Job, err error) {
-	job = output.Job{
-		Route:   output.Hook,
-		Command: event.ToolInput.Command,
-		Output:  response.Stdout,
-		Window:  window.Default(0),
-		Project: event.Project(),
-		Session: event.SessionID,
-		Store:   recovery.ForConversation(event.TranscriptPath),
-		SavedAt: response.PersistedPath,
-	}
-	// The limit is a setting of the client, and the payload gives it away.
-	inline := utf8.RuneCountInString(response.Stdout)
-	if job.SavedAt == "" {
-		job.Window.Limit = max(job.Window.Limit, inline)
-		return job, nil
-	}
-	job.Output, err = private.Read(job.SavedAt, filter.MaxSize)
-	job.Window.Limit = max(job.Window.Preview, min(job.Window.Limit, inline))
-	if errors.Is(err, private.ErrTooLarge) {
-		return job, nil
-	}
-	return job, err
-}
-
-// claudeReply returns the whole response with a new stdout, because the client
-// ignores a partial one, and its fields change from release to release.
-func claudeReply(response json.RawMessage, stdout string) ([]byte, error) {
-	var fields map[string]json.RawMessage
-	err := json.Unmarshal(response, &fields)
-	if err != nil {
-		return nil, err
-	}
-	if fields["stdout"], err = hook.Encode(stdout); err != nil {
-		return nil, err
-	}
-	// With these the client would cut the new text to its preview.
-	delete(fields, "persistedOutputPath")
-	delete(fields, "persistedOutputSize")
-	type update struct {
-		EventName string                     `json:"hookEventName"`
-		Output    map[string]json.RawMessage `json:"updatedToolOutput"`
-	}
-	return hook.Encode(protocol.Reply[update]{Output: update{"PostToolUse", fields}})
+	return ""
 }

@@ -63,7 +63,7 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	job := output.Job{
 		Route: output.RouteOf(exitCode), Command: args.Command, ExitCode: exitCode, Output: printed,
 		Window:  filter.Window{Limit: max(outputLimit, len(printed)), Preview: len(printed)},
-		Project: e.Cwd, Session: e.Session, Store: recovery.Temp(),
+		Project: e.Cwd, Session: e.Session, Store: recovery.Temp(call.Paths.Temp),
 	}
 	if job.SavedAt = savedAt(printed, call.Paths.Temp); job.SavedAt != "" {
 		var err error

@@ -19,7 +19,9 @@ func (s Store) MarkKept(agentID string) error {
 }
 
 // TakeKept reports whether MarkKept was called, and forgets it.
-func (s Store) TakeKept(agentID string) bool { return os.Remove(s.keptMark(agentID)) == nil }
+func (s Store) TakeKept(agentID string) bool {
+	return s.Dir != "" && os.Remove(s.keptMark(agentID)) == nil
+}
 
 func (s Store) keptMark(agentID string) string {
 	return filepath.Join(s.Dir, Prefix+"kept-"+filepath.Base(cmp.Or(agentID, "main")))

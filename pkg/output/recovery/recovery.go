@@ -5,28 +5,18 @@ package recovery
 import (
 	"errors"
 	"fmt"
-	"hash/fnv"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"github.com/natefinch/atomic"
+
 	"hookctl/internal/private"
 )
 
-const (
-	// Prefix starts the name of every file that we save.
-	Prefix = "hk-"
-	// MovedPrefix starts the name of a file with text that a compaction moved out of a
-	// conversation. We never prune those: they go when the client deletes the conversation.
-	MovedPrefix = Prefix + "moved-"
-
-	resultsFolder = "tool-results"
-)
-
-// Store is a folder of saved outputs.
+// Store is a folder of saved outputs. The zero Store has none, and saves nothing.
 type Store struct {
 	Dir string
 	// shared marks a folder whose parent everyone can write to.
@@ -34,30 +24,25 @@ type Store struct {
 }
 
 // ForConversation is the folder that Claude Code lets the model read with no
-// prompt. With no transcript it is the temp store.
+// prompt. With no transcript it is the zero Store.
 func ForConversation(transcriptPath string) Store {
 	stem, ok := strings.CutSuffix(transcriptPath, ".jsonl")
 	if !ok || !filepath.IsAbs(stem) {
-		return Temp()
+		return Store{}
 	}
 	return Store{Dir: filepath.Join(stem, resultsFolder)}
 }
 
-// Temp is the user's private folder under the system temp folder.
-func Temp() Store {
-	return Store{Dir: filepath.Join(os.TempDir(), "hookctl-"+strconv.Itoa(os.Getuid())), shared: true}
+// Temp is the user's private folder inside the system's folder for temporary files.
+func Temp(systemTemp string) Store {
+	if systemTemp == "" {
+		return Store{}
+	}
+	return Store{Dir: filepath.Join(systemTemp, "hookctl-"+strconv.Itoa(os.Getuid())), shared: true}
 }
 
-// Path is where Save puts this output. The name follows from the content, so
-// the same output gets the same footer. Digits cost fewer tokens than hex.
-func (s Store) Path(output string) string {
-	const chunk = 32 << 10
-	hash := fnv.New64a()
-	for rest := output; rest != ""; rest = rest[min(chunk, len(rest)):] {
-		_, _ = io.WriteString(hash, rest[:min(chunk, len(rest))])
-	}
-	return filepath.Join(s.Dir, fmt.Sprintf("%s%09d.txt", Prefix, hash.Sum64()%1e9))
-}
+// Path is where Save puts this output.
+func (s Store) Path(output string) string { return filepath.Join(s.Dir, nameOf(output)) }
 
 // Save writes the output to the file that Path named.
 func (s Store) Save(path, output string) error {
@@ -77,7 +62,7 @@ func (s Store) Save(path, output string) error {
 	if old, err := private.Read(path, int64(len(output))); !errors.Is(err, fs.ErrNotExist) && old != output {
 		return fmt.Errorf("%s already holds other text", path)
 	}
-	if err := os.Rename(draft.Name(), path); err != nil {
+	if err := atomic.ReplaceFile(draft.Name(), path); err != nil {
 		return err
 	}
 	s.prune()
@@ -90,10 +75,22 @@ func (s Store) Create() (*os.File, error) {
 		return nil, err
 	}
 	s.prune()
-	return os.CreateTemp(s.Dir, Prefix+"*.txt")
+	return os.CreateTemp(s.Dir, Prefix+"*"+Extension)
+}
+
+// First reports whether this is the first time that the store is asked about an occasion.
+func (s Store) First(occasion string) bool {
+	if s.prepare() != nil {
+		return false
+	}
+	mark, _, err := private.Create(filepath.Join(s.Dir, Prefix+filepath.Base(occasion)), os.O_EXCL)
+	return err == nil && mark.Close() == nil
 }
 
 func (s Store) prepare() error {
+	if s.Dir == "" {
+		return errors.New("there is no folder to save in")
+	}
 	if !s.shared {
 		return errors.Join(private.Dir(filepath.Dir(s.Dir)), private.Dir(s.Dir))
 	}

@@ -3,8 +3,8 @@ package protocol
 
 import (
 	"cmp"
-	"os"
 
+	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 )
 
@@ -25,7 +25,7 @@ func (e Event) Is(name string) bool { return e.Name == name && e.CursorVersion =
 
 // Project is the folder in which the conversation started. The event's own
 // folder follows the agent's cd, so it is only the second choice.
-func (e Event) Project() string { return cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd) }
+func (e Event) Project(paths config.Paths) string { return cmp.Or(paths.Claude.Project, e.Cwd) }
 
 // Reply is the envelope of an answer to Claude Code.
 type Reply[T any] struct {

@@ -1,6 +1,7 @@
-// Package shellprefix filters the output of failed commands, which no hook of Claude
-// Code can replace. The client runs its shell prefix after the permission check,
-// with its output going to a file, and reads that file once the prefix has ended.
+// Package shellprefix keeps the real end of a long failure, which Claude Code cuts
+// off before a hook or the mod can see it. The client runs its shell prefix around a
+// command, after the permission check. Ours changes nothing: when the command has
+// failed, it has a copy of the output held until the mod's call takes it.
 package shellprefix
 
 import (
@@ -11,6 +12,7 @@ import (
 	"runtime"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/hook"
 )
 
@@ -21,13 +23,13 @@ const (
 	Route = "prefix"
 )
 
-// script is a shell script and not one of our binaries, because every Bash call
-// fails if the prefix is missing. It keeps to POSIX.
+// script is a shell script, so that it outlives our binaries. It keeps to POSIX.
 const script = `#!%s
 # Claude Code's shell prefix, written by "hookctl install --failures" (format 2).
-# Every Bash call fails if this file goes while settings.json still names it.
+# hookctl's mod sets it while a Bash call runs, and only if this file is there.
 
 [ -z "${BASH_VERSION-}" ] || set +p # An exported SHELLOPTS would pass it on.
+[ "${CLAUDE_CODE_SHELL_PREFIX-}" != "$0" ] || unset CLAUDE_CODE_SHELL_PREFIX
 case $1 in
 *"eval "*" && pwd -P >| "*) ;;
 *) # An MCP server keeps its whole environment. A hook has CLAUDE_PID, and expects sh.
@@ -51,7 +53,7 @@ exec 9>&2 2>/dev/null
 hookctl_status=$?
 case $hookctl_status in
 0 | 130 | 143) ;; # A success is left to the hook, and an interruption alone.
-*) printf '%%s %%s' "$hookctl_status" "$1" | %s 9>&- ;;
+*) %s </dev/null 9>&- ;;
 esac
 exit "$hookctl_status"
 `
@@ -61,9 +63,10 @@ func Script(posttoolPath string, options hook.Options) []byte {
 	options.Route = Route
 	call := append([]string{posttoolPath}, options.Args()...)
 	for i, word := range call {
-		call[i] = quote(word)
+		call[i] = strs.ShellQuote(word)
 	}
-	return fmt.Appendf(nil, script, interpreter(), quote(options.Paths.Toggle()), strings.Join(call, " "))
+	toggle := strs.ShellQuote(options.Paths.Toggle())
+	return fmt.Appendf(nil, script, interpreter(), toggle, strings.Join(call, " "))
 }
 
 // interpreter prefers bash, since dash drops variables with names such as
@@ -75,11 +78,6 @@ func interpreter() string {
 	return "/bin/bash -p"
 }
 
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-// InUse reports whether the client that runs this process has our prefix.
-func InUse() bool { return filepath.Base(os.Getenv("CLAUDE_CODE_SHELL_PREFIX")) == FileName }
-
 // Setting is the value of CLAUDE_CODE_SHELL_PREFIX for the script at a path.
 // The client quotes it for the shell and runs it bare for an MCP server, so
 // spaces and quotes need no care.
@@ -90,7 +88,8 @@ func Setting(scriptPath string) (string, error) {
 	case !filepath.IsAbs(scriptPath):
 		return "", fmt.Errorf("the shell prefix needs an absolute path, not %s", scriptPath)
 	case strings.Contains(scriptPath, " -"):
-		return "", fmt.Errorf(`the shell prefix cannot be at %s: Claude Code takes what follows " -" for arguments`, scriptPath)
+		return "", fmt.Errorf(`the shell prefix cannot be at %s: Claude Code takes what follows " -" for arguments`,
+			scriptPath)
 	}
 	return scriptPath, nil
 }

@@ -3,9 +3,13 @@ import type { Register } from 'claude-code'
 import { command } from './command'
 import { compaction } from './compaction'
 import { early } from './early'
+import { failures } from './failures'
+import { prefix } from './prefix'
 
 export const register: Register = on => {
   command(on)
   compaction(on)
   early(on)
+  failures(on)
+  prefix(on)
 }

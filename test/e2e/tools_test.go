@@ -1,0 +1,69 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hookctl/internal/rig"
+)
+
+// mcpServer is a shell script with one tool, ask, for which the given command sets $result.
+func mcpServer(answer string) string {
+	return `while read -r line; do
+	id=$(printf %s "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
+	case $line in
+	*'"initialize"'*)
+		result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
+	*'"tools/list"'*) result='{"tools":[{"name":"ask","inputSchema":{"type":"object"}}]}' ;;
+	*) ` + answer + ` ;;
+	esac
+	[ -z "$id" ] || printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$result"
+done`
+}
+
+func TestPowerShellIsFiltered(t *testing.T) {
+	pwsh, err := exec.LookPath("pwsh")
+	if err != nil {
+		rig.Skip(t, "pwsh is not installed")
+	}
+	run := func(command string) rig.Step {
+		return rig.Step{Tool: "PowerShell", Input: rig.Fields{"command": command}}
+	}
+	c := failuresClient(t, `{"permissions": {"allow": ["PowerShell"]}}`,
+		run("1..500"), rig.ReadRecovery(), run("1..500; exit 3"), run("1..20000"),
+		run("1..500 > a.txt; (get-content a.txt)[0..499]"), run("$env:HOOKCTL='off'; 1..500"))
+	c.Env = append(c.Env, "CLAUDE_CODE_USE_POWERSHELL_TOOL=1", "PATH=/usr/bin:/bin:"+filepath.Dir(pwsh),
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_ROOT="+filepath.Join(pwsh, "..", "..", "lib", "dotnet"))
+	c.Prompt("count")
+
+	results := c.Results(6)
+	rig.Contains(t, results[0], "lines omitted", "\n500\n[full output: ")
+	rig.Contains(t, results[1], "250\n")
+	rig.Contains(t, results[2], "Exit code 3\n1\n", "lines omitted")
+	rig.Contains(t, results[3], "\n20000\n[full output: ")
+	rig.Contains(t, results[4], "\n250\n")
+	rig.Contains(t, results[5], "\n250\n")
+	failuresFlagged(c, 1)
+}
+
+func TestTheReaderOfAFullOutputLearnsOfTheOffSwitchOnce(t *testing.T) {
+	grep := rig.Step{Decide: func(r rig.Request) rig.Step {
+		return rig.Bash("grep -c . " + rig.RecoveryPath(r.Results()[0].Content.Text()))
+	}}
+	for _, reads := range [][2]rig.Step{{rig.ReadRecovery(), grep}, {grep, grep}} {
+		c := failuresClient(t, failuresAllowBash, rig.Bash("seq 1 500"), reads[0], reads[1],
+			rig.Bash("HOOKCTL=off seq 1 500"))
+		c.Prompt("count")
+
+		rig.Contains(t, c.Results(4)[3], "\n250\n")
+		for step, want := range map[int]int{1: 0, 2: 1, 3: 1} {
+			if got := strings.Count(c.Model.Requests()[step].Text(), "put HOOKCTL=off in front"); got != want {
+				t.Errorf("request %d has the hint %d times, want %d", step, got, want)
+			}
+		}
+	}
+}
