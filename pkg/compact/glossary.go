@@ -51,7 +51,7 @@ func (g *glossary) note(text string, m *mention) int32 {
 }
 
 func (g *glossary) noteNames(p *piece, m *mention) {
-	eachName(p.text, func(text string) {
+	EachName(p.text, func(text string) {
 		id := g.note(text, m)
 		if n := &g.names[id]; n.lastPiece != p {
 			n.lastPiece, n.pieces, p.names = p, n.pieces+1, append(p.names, id)
@@ -67,7 +67,7 @@ func (g *glossary) readWhole(p *passage) {
 		return
 	}
 	m := p.mention()
-	eachName(p.text, func(text string) {
+	EachName(p.text, func(text string) {
 		id := g.note(text, m)
 		g.names[id].inView = g.names[id].inView || stays
 	})
@@ -81,7 +81,7 @@ func (g *glossary) readArguments(s *step) {
 	m := spokenAt(s.age)
 	for i := range s.act.Fields {
 		if field := &s.act.Fields[i]; field.isShort() {
-			eachName(field.Text, func(text string) { g.note(text, m) })
+			EachName(field.Text, func(text string) { g.note(text, m) })
 		}
 	}
 }

@@ -32,8 +32,8 @@ var classes = func() (table [256]uint8) {
 	return table
 }()
 
-// eachName yields the words of a text that a model could not guess: parseConfig, MAX_SIZE, 3f9a2c1.
-func eachName(text string, yield func(name string)) {
+// EachName yields the words of a text that a model could not guess: parseConfig, MAX_SIZE, 3f9a2c1.
+func EachName(text string, yield func(name string)) {
 	const shortest, longest = 5, 64
 	for i := 0; i < len(text); i++ {
 		start, first := i, classOf(text[i])

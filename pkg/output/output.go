@@ -118,14 +118,14 @@ func Config(paths config.Paths, project string) (config.Config, error) {
 	return paths.LoadFor(project)
 }
 
-// Estimate is the entry that the job would get with no tuning. It touches no file.
-func Estimate(conf config.Config, job Job) ledger.Entry {
+// Estimate is the entry that the job would get with no tuning, and its new text if any. It touches no file.
+func Estimate(conf config.Config, job Job) (ledger.Entry, string) {
 	line, path := job.line(), job.recoveryPath()
 	var result filter.Result
 	if conf.Filter.On(job.Project) {
 		result = job.apply(line, job.settings(conf, line), path)
 	}
-	return job.entry(line, result, path)
+	return job.entry(line, result, path), result.Text
 }
 
 func (j Job) filterable() bool {

@@ -109,7 +109,7 @@ func (r Request) print(held *capture, exitCode int) (badWrite, unfiltered error)
 func (r Request) newSpool(head string) *os.File {
 	job := r.job(head, 0)
 	conf, _ := output.Config(r.Paths, r.Paths.Work) // A bad one switches the filter off.
-	if !r.Quiet && output.Estimate(conf, job).Kind == ledger.Left {
+	if entry, _ := output.Estimate(conf, job); !r.Quiet && entry.Kind == ledger.Left {
 		return nil
 	}
 	file, _ := job.Store.Create()

@@ -3,11 +3,9 @@
 package e2e
 
 import (
-	"path/filepath"
 	"testing"
 
 	"hookctl/internal/rig"
-	"hookctl/pkg/agent/claude/mod"
 )
 
 func TestTheSlashCommandAnswersWithNoRequestAndStaysOutOfTheContext(t *testing.T) {
@@ -15,9 +13,6 @@ func TestTheSlashCommandAnswersWithNoRequestAndStaysOutOfTheContext(t *testing.T
 		rig.Step{Text: "All counted.", Usage: rig.Usage{CacheRead: 19_000}},
 		rig.Bash("seq 2 600"), rig.Step{Text: "Counted again."})
 	c.Hookctl("install", "--enable")
-	for name, text := range mod.Files(mod.Setup{Hookctl: []string{rig.Bin("hookctl")}}) {
-		c.Write(filepath.Join(c.Home, ".claude", "skills", "hookctl", name), string(text))
-	}
 	screen := c.Screen()
 	screen.Say("Count to 500.", "All counted.")
 	screen.WaitIdle()

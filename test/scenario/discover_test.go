@@ -17,8 +17,12 @@ func discoverCall(command, result string) string {
 	id := fmt.Sprint(command, len(result))
 	var lines strings.Builder
 	for _, record := range []rig.Fields{
-		{"type": "assistant", "message": rig.Fields{"content": []rig.Fields{{"type": "tool_use", "id": id, "name": "Bash", "input": rig.Fields{"command": command}}}}},
-		{"type": "user", "message": rig.Fields{"content": []rig.Fields{{"type": "tool_result", "tool_use_id": id, "content": result, "is_error": strings.HasPrefix(result, "Exit code")}}}},
+		rig.Turn("assistant", []rig.Fields{
+			{"type": "tool_use", "id": id, "name": "Bash", "input": rig.Fields{"command": command}},
+		}),
+		rig.Turn("user", []rig.Fields{
+			{"type": "tool_result", "tool_use_id": id, "content": result, "is_error": strings.HasPrefix(result, "Exit")},
+		}),
 	} {
 		_ = json.NewEncoder(&lines).Encode(record)
 	}
@@ -34,16 +38,20 @@ func discoverReport(s *rig.Sandbox, args ...string) (report discover.Report) {
 func TestDiscoverReplaysTheUsersOwnAndWritesNothing(t *testing.T) {
 	s := rig.New(t)
 	project := filepath.Join(s.Home, ".claude", "projects", "it's é [1]")
-	s.Write(filepath.Join(project, "a.jsonl"), discoverCall("seq 1 2000", counting(2000))+"{torn\n"+discoverCall("cat \x1b[2Jbig.go", counting(3000)))
-	s.Write(filepath.Join(project, "a", "subagents", "b.jsonl"), discoverCall("make", "Exit code 2\n"+counting(2000))+discoverCall("pwd", "/src"))
+	s.Write(filepath.Join(project, "a.jsonl"),
+		discoverCall("seq 1 2000", counting(2000))+"{torn\n"+discoverCall("cat \x1b[2Jbig.go", counting(3000)))
+	s.Write(filepath.Join(project, "a", "subagents", "b.jsonl"),
+		discoverCall("make", "Exit code 2\n"+counting(2000))+discoverCall("pwd", "/src"))
 	s.Write(filepath.Join(project, "notes.md"), discoverCall("ls", "not a transcript"))
 	before := listTree(t, s.Root)
 
 	report := discoverReport(s)
-	if report.Transcripts != 2 || report.Total.Calls != 4 || report.Total.Cut != 2 || len(report.Routes) != 2 || report.Largest[0].Command != "cat ?[2Jbig.go" {
+	counts := []int{report.Transcripts, report.Total.Calls, report.Total.Cut, len(report.Routes)}
+	if !slices.Equal(counts, []int{2, 4, 2, 2}) || report.Largest[0].Command != "cat ?[2Jbig.go" {
 		t.Errorf("got %+v", report)
 	}
-	rig.Contains(t, s.Hookctl("discover"), "Estimated tokens of 4 Bash calls in 2 transcripts", "The hook would save", "--failures would save")
+	rig.Contains(t, s.Hookctl("discover"), "No request's usage is recorded in 2 transcripts", "of 4 outputs",
+		"Saved on commands that succeeded", "Saved on commands that failed")
 	if after := listTree(t, s.Root); !slices.Equal(before, after) {
 		t.Errorf("it left %v", after)
 	}
@@ -57,7 +65,8 @@ func TestDiscoverCountsAForksCopiesOnce(t *testing.T) {
 	s := rig.New(t)
 	talk := new(rig.Transcript).Call("Bash", rig.Fields{"command": "make"}, counting(500), nil)
 	s.Write(filepath.Join(s.Project, "parent.jsonl"), talk.String())
-	s.Write(filepath.Join(s.Project, "fork.jsonl"), talk.Call("Bash", rig.Fields{"command": "make"}, counting(500), nil).String())
+	talk.Call("Bash", rig.Fields{"command": "make"}, counting(500), nil)
+	s.Write(filepath.Join(s.Project, "fork.jsonl"), talk.String())
 	if calls := discoverReport(s, s.Project).Total.Calls; calls != 2 {
 		t.Errorf("counted %d calls", calls)
 	}
@@ -81,17 +90,15 @@ func TestDiscoverCountsASavedOutputAgainstItsPreview(t *testing.T) {
 func TestDiscoverReadsFilesAsPeopleSaveThem(t *testing.T) {
 	s := rig.New(t)
 	path, clean := filepath.Join(s.Root, "t.jsonl"), discoverCall("seq 1 500", counting(500))
-	for _, text := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSpace(clean)} {
+	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+	for _, text := range []string{clean, "\ufeff" + clean, crlf, strings.TrimSpace(clean)} {
 		s.Write(path, text)
 		if total := discoverReport(s, path).Total; total.Cut != 1 {
 			t.Errorf("%.40q: got %+v", text, total)
 		}
 	}
 	s.Write(path, "")
-	rig.Contains(t, s.Hookctl("discover", path), "no finished Bash call in 1 file")
-	for cause, args := range map[string][]string{"there are no transcripts in": {"discover"}, "absent.jsonl": {"discover", "absent.jsonl"}} {
-		if result := s.Run("", rig.Bin("hookctl"), args...); result.ExitCode != 1 || !strings.Contains(result.Stderr, cause) {
-			t.Errorf("%q: got %+v", args, result)
-		}
-	}
+	rig.Contains(t, s.Hookctl("discover", path), "no finished command in 1 file")
+	wantRefusal(s, 1, "there are no transcripts in", "discover")
+	wantRefusal(s, 1, "absent.jsonl", "discover", "absent.jsonl")
 }

@@ -1,4 +1,4 @@
-// Package discover replays past conversations through the filter. It only reads.
+// Package discover replays past conversations under the user's config. It only reads.
 package discover
 
 import (
@@ -8,168 +8,145 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"hookctl/internal/private"
-	"hookctl/internal/tokens"
 	"hookctl/pkg/agent/claude/transcript"
-	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
-	"hookctl/pkg/filter"
-	"hookctl/pkg/output"
+	"hookctl/pkg/output/discover/replay"
 	"hookctl/pkg/output/ledger"
-	"hookctl/pkg/output/recovery"
 )
 
-const largestCount = 10
-
-// Report is what the filter would have done.
-type Report struct {
-	Transcripts int             `json:"transcripts"`
-	Total       ledger.Totals   `json:"total"`
-	Routes      []ledger.Totals `json:"routes"`
-	Programs    []ledger.Totals `json:"programs"`
-	Largest     []Call          `json:"largest_remaining"`
-	// Errors name the transcripts that could not be read to their end.
-	Errors []string `json:"errors"`
-}
-
-// Call is a command whose output stays large.
-type Call struct {
-	Command string `json:"command"`
-	Tokens  int    `json:"estimated_tokens"`
-}
+const (
+	// mostWorkers bounds memory, since each holds a conversation.
+	mostWorkers = 6
+	// A batch of steps goes from the reading of a transcript to its replay at this many steps or bytes.
+	batchSteps = 128
+	batchBytes = 1 << 20
+)
 
 // Replay is one run over some transcripts.
 type Replay struct {
-	Paths  config.Paths
-	Config config.Config
+	Paths config.Paths
 	// BytesRead tells the progress.
 	BytesRead atomic.Int64
 
 	// persisted admits one of the client's saved outputs at a time, as they are large.
 	persisted sync.Mutex
 
-	mu     sync.Mutex
-	seed   maphash.Seed
-	seen   map[uint64]bool
-	tally  ledger.Tally
-	report Report
+	mu      sync.Mutex
+	seed    maphash.Seed
+	claimed map[uint64]struct{}
+	tally   ledger.Tally
+	bills   replay.Bills
+	report  Report
 }
 
-// Run replays the transcripts. Reading and filtering are separate stages, so
-// that one large transcript does not keep to one core.
+// Run replays the transcripts, several at a time and the largest first.
 func (r *Replay) Run(transcripts []Transcript) Report {
 	r.report = Report{Transcripts: len(transcripts), Largest: []Call{}, Errors: []string{}}
-	r.seed, r.seen = maphash.MakeSeed(), map[uint64]bool{}
-	cores := runtime.GOMAXPROCS(0)
-	queue, calls := make(chan Transcript), make(chan transcript.BashCall, 16*cores)
-	var readers, filters sync.WaitGroup
-	for range cores {
-		readers.Go(func() {
+	r.seed, r.claimed = maphash.MakeSeed(), map[uint64]struct{}{}
+	queue := make(chan Transcript)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
+		workers.Go(func() {
 			for next := range queue {
-				r.read(next.Path, calls)
-			}
-		})
-		filters.Go(func() {
-			for call := range calls {
-				r.count(call.Command, r.estimate(call))
+				r.replayFile(next.Path)
 			}
 		})
 	}
-	for _, next := range slices.SortedFunc(slices.Values(transcripts), func(a, b Transcript) int { return cmp.Compare(b.Size, a.Size) }) {
+	largestFirst := func(a, b Transcript) int { return cmp.Compare(b.Size, a.Size) }
+	for _, next := range slices.SortedFunc(slices.Values(transcripts), largestFirst) {
 		queue <- next
 	}
 	close(queue)
-	readers.Wait()
-	close(calls)
-	filters.Wait()
+	workers.Wait()
 	summary := r.tally.Summary()
 	r.report.Total, r.report.Routes, r.report.Programs = summary.Total, summary.Routes, summary.Programs
+	r.report.Model = modelOf(r.bills, summary.Total.Shortened)
 	slices.Sort(r.report.Errors)
 	return r.report
 }
 
-func (r *Replay) read(path string, calls chan<- transcript.BashCall) {
-	file, _, err := private.Open(path)
-	if err == nil {
-		defer file.Close()
-		err = transcript.BashCalls(countingReader{file, &r.BytesRead}, func(call transcript.BashCall) {
-			if r.isNew(call) {
-				calls <- call
+// replayFile reads and replays in two goroutines, so that one large transcript does not keep to one core.
+func (r *Replay) replayFile(path string) {
+	var err error
+	batches := make(chan []transcript.Step, 2)
+	go func() {
+		defer close(batches)
+		err = r.read(path, batches)
+	}()
+	// Older clients write a subagent's conversation into the file of the main one.
+	players := map[bool]*player{}
+	var bills replay.Bills
+	for batch := range batches {
+		for _, step := range batch {
+			if players[step.Subagent] == nil {
+				players[step.Subagent] = r.newPlayer(step.Project)
 			}
-		})
+			bills.Add(players[step.Subagent].play(step))
+		}
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bills.Add(bills)
 	if err != nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
 		r.report.Errors = append(r.report.Errors, fmt.Sprintf("skipped %s: %v", path, err))
 	}
 }
 
-// isNew is false for a call that another transcript had too, as a fork has its parent's.
-func (r *Replay) isNew(call transcript.BashCall) bool {
-	key := maphash.Comparable(r.seed, call)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	known := r.seen[key]
-	r.seen[key] = true
-	return !known || call.Record == ""
-}
-
-func (r *Replay) estimate(call transcript.BashCall) ledger.Entry {
-	job := output.Job{
-		Route: output.Hook, Command: call.Command, ExitCode: call.ExitCode, Output: call.Output,
-		Window: window.Default(call.ExitCode), Store: r.typicalStore(), ShowPath: r.Paths.Tilde,
+func (r *Replay) read(path string, batches chan<- []transcript.Step) error {
+	file, _, err := private.Open(path)
+	if err != nil {
+		return err
 	}
-	if call.ExitCode != 0 {
-		job.Route = output.Failure
-	}
-	if call.PersistedPath == "" {
-		job.Window.Limit = max(job.Window.Limit, len(call.Output)) // The model read all of it.
-		return output.Estimate(r.Config, job)
-	}
-	r.persisted.Lock()
-	defer r.persisted.Unlock()
-	// If the file is gone the output is empty, and the preview stands.
-	job.Output, _ = private.Read(call.PersistedPath, filter.MaxSize)
-	job.Window.Limit = min(job.Window.Limit, max(job.Window.Preview, len(job.Output)-1))
-	entry := output.Estimate(r.Config, job)
-	entry.Baseline = len(call.Output)
-	if entry.Kind == ledger.Left {
-		entry.Sent = entry.Baseline
-	}
-	return entry
-}
-
-// typicalStore gives footers the length that they have in a conversation.
-func (r *Replay) typicalStore() recovery.Store {
-	return recovery.ForConversation(r.Paths.Claude.Dir + "/projects/-home-someone-src-some-project/00000000-0000-0000-0000-000000000000.jsonl")
-}
-
-func (r *Replay) count(command string, entry ledger.Entry) {
-	call := Call{ledger.Name(strings.Join(strings.Fields(command[:min(len(command), 400)]), " ")), tokens.OfBytes(entry.Sent)}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.tally.Add(entry)
-	at, known := slices.BinarySearchFunc(r.report.Largest, call, func(a, b Call) int {
-		return cmp.Or(cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(a.Command, b.Command))
+	defer file.Close()
+	var (
+		batch  []transcript.Step
+		sent   int64
+		reader = &countingReader{Reader: file, shared: &r.BytesRead}
+	)
+	err = transcript.Steps(reader, func(step transcript.Step) {
+		if batch = append(batch, step); len(batch) == batchSteps || reader.own-sent > batchBytes {
+			batches <- batch
+			batch, sent = make([]transcript.Step, 0, batchSteps), reader.own
+		}
 	})
-	if !known && at < largestCount {
-		largest := slices.Insert(r.report.Largest, at, call)
-		r.report.Largest = largest[:min(len(largest), largestCount)]
+	batches <- batch
+	return err
+}
+
+// claim is false for a step that another transcript had too, as a fork has its parent's.
+func (r *Replay) claim(step transcript.Step) bool {
+	if step.ID == "" {
+		return true
 	}
+	type identity struct {
+		id, text string
+		time     int64
+	}
+	record := identity{id: step.ID, time: step.Time.UnixMilli()}
+	if len(step.Blocks) > 0 { // Transcripts that a program has made may all use the same ids.
+		record.text = step.Blocks[0].Text
+	}
+	key := maphash.Comparable(r.seed, record)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, known := r.claimed[key]
+	r.claimed[key] = struct{}{}
+	return !known
 }
 
 type countingReader struct {
 	io.Reader
-	count *atomic.Int64
+	own    int64
+	shared *atomic.Int64
 }
 
-func (c countingReader) Read(buffer []byte) (int, error) {
+func (c *countingReader) Read(buffer []byte) (int, error) {
 	size, err := c.Reader.Read(buffer)
-	c.count.Add(int64(size))
+	c.own += int64(size)
+	c.shared.Add(int64(size))
 	return size, err
 }

@@ -21,8 +21,11 @@ func Find(roots []string) (transcripts []Transcript, err error) {
 			return nil, err
 		}
 		err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || seen[path] || path != root && filepath.Ext(path) != ".jsonl" {
+			if err != nil || entry.IsDir() {
 				return err
+			}
+			if isWanted := path == root || filepath.Ext(path) == ".jsonl"; !isWanted || seen[path] {
+				return nil
 			}
 			seen[path] = true
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

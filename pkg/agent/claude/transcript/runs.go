@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hookctl/pkg/conversation"
@@ -55,4 +56,13 @@ func (r *reader) committed(output string) {
 		isAmended := func(old conversation.Commit) bool { return old.Subject == commit.Subject }
 		r.Commits = appendLast(slices.DeleteFunc(r.Commits, isAmended), commit, maxCommits)
 	}
+}
+
+// cutExitCode returns 0 for an error that did not come from the command.
+func cutExitCode(text string) (code int, output string) {
+	first, output, _ := strings.Cut(text, "\n")
+	if number, ok := strings.CutPrefix(first, "Exit code "); ok {
+		code, _ = strconv.Atoi(number)
+	}
+	return code, output
 }
