@@ -25,9 +25,11 @@ func FuzzAnExcerptFitsAndIsMarked(f *testing.F) {
 	f.Add("字", uint16(7))
 	f.Fuzz(func(t *testing.T, piece string, size uint16) {
 		text, limit := strings.Repeat(piece, 50)+strings.Repeat(piece+"x", 50), int(size)+len(ellipsis)
-		for _, excerpt := range []string{Start(text, limit), End(text, limit), Ends(text, limit), Abridge(text, limit)} {
+		for _, shorten := range []func(string, int) string{Start, End, Ends, Abridge} {
+			excerpt := shorten(text, limit)
 			isMarked := excerpt == text || strings.Contains(excerpt, ellipsis)
-			if len(excerpt) > limit || !isMarked || utf8.ValidString(text) && !utf8.ValidString(excerpt) {
+			splitsCharacter := utf8.ValidString(text) && !utf8.ValidString(excerpt)
+			if len(excerpt) > limit || !isMarked || splitsCharacter {
 				t.Errorf("%q", excerpt)
 			}
 		}

@@ -60,7 +60,7 @@ func labelsIn(reply string) (labels []string) {
 
 // isLabel matches a number of one or two digits, or one of the first letters.
 func isLabel(word string) bool {
-	if len(word) == 1 && strings.Contains("abcdefABCDEF", word) {
+	if len(word) == 1 && strings.ContainsAny(word, "abcdefABCDEF") {
 		return true
 	}
 	return word != "" && len(word) <= 2 && strings.Trim(word, "0123456789") == ""

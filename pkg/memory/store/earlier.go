@@ -60,7 +60,7 @@ func historyStart(lines []string) int {
 		if isHeading(line, "historyoftheconversation") {
 			return i
 		}
-		if strs.HasPrefix(line, "What the user said, oldest", "What the main agent said, oldest", "Nothing is recorded") {
+		if strs.HasPrefix(line, "What the user said, old", "What the main agent said, old", "Nothing is recorded") {
 			if i > 0 && !strings.HasPrefix(lines[i-1], "- ") {
 				i-- // The changed heading.
 			}

@@ -142,7 +142,7 @@ func (f File) loadData() (text string, d data, err error) {
 		return "", d, err
 	}
 	if json.Unmarshal([]byte(strings.TrimPrefix(text, bom)), &d) != nil {
-		return text, data{}, nil // The Markdown has the notes too.
+		d = data{} // The Markdown has the notes too, and the next write keeps a copy of this.
 	}
 	if d.Format > dataFormat {
 		return text, d, fmt.Errorf("%s was written by a newer hookctl", f.dataPath())

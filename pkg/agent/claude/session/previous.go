@@ -26,7 +26,7 @@ const (
 // startsLog tells which client ran which conversation, since no event names the one before.
 // A line is the client's process id, how the conversation started, and the transcript's path.
 func startsLog(paths config.Paths) private.Log {
-	return private.Log{Path: filepath.Join(paths.State, "starts.log"), Limit: 32 << 10}
+	return private.Log{Path: filepath.Join(paths.State, "starts.log"), Limit: 16 << 10}
 }
 
 type start struct{ pid, source, transcript string }

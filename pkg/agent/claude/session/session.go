@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/transcript"
@@ -140,8 +141,8 @@ func (s *Session) inheritedNotes(m *memory.Memory) []string {
 	if m != nil {
 		relatives = append(relatives, store.In(m.Folder).File(s.name))
 		// A parent that was never built has not taken in its own parent's notes, so the search goes on past it.
-		for i := len(m.Ancestors) - 1; i >= 0; i-- {
-			parent := s.Folder().File(transcript.SessionOf(m.Ancestors[i].Path))
+		for _, ancestor := range slices.Backward(m.Ancestors) {
+			parent := s.Folder().File(transcript.SessionOf(ancestor.Path))
 			if relatives = append(relatives, parent); parent.Exists() {
 				break
 			}

@@ -18,6 +18,7 @@ const (
 type batch struct {
 	text    []byte
 	records []record
+	scratch []byte
 	done    sync.WaitGroup
 	// panicked goes back to the caller's goroutine, where a hook can recover from it.
 	panicked any
@@ -31,7 +32,7 @@ func (b *batch) add(number int, line []byte) {
 func (b *batch) parse() {
 	defer func() { b.panicked = recover() }()
 	for i := range b.records {
-		if !b.records[i].parse() {
+		if !b.records[i].parse(&b.scratch) {
 			b.records[i].line = nil
 		}
 	}

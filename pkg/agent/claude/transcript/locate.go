@@ -119,19 +119,23 @@ func ProjectOf(folder string) (started string) {
 
 // In lists the transcripts of the main conversations in a folder, in no order.
 func In(folder string) (paths []string) {
+	eachIn(folder, func(_ *os.File, name string) { paths = append(paths, filepath.Join(folder, name)) })
+	return paths
+}
+
+func eachIn(folder string, yield func(dir *os.File, name string)) {
 	dir, err := os.Open(folder)
 	if err != nil {
-		return nil
+		return
 	}
 	defer dir.Close()
 	names, _ := dir.Readdirnames(0)
 	for _, name := range names {
 		// Older clients kept their subagents' transcripts here too.
 		if strings.HasSuffix(name, extension) && !strings.HasPrefix(name, "agent-") {
-			paths = append(paths, folder+string(filepath.Separator)+name)
+			yield(dir, name)
 		}
 	}
-	return paths
 }
 
 // File is a transcript as it was found.
@@ -143,11 +147,11 @@ type File struct {
 
 // ChangedSince is In for the transcripts that were written to after a time, newest first.
 func ChangedSince(folder string, since time.Time) (files []File) {
-	for _, path := range In(folder) {
-		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.ModTime().After(since) {
-			files = append(files, File{path, info.Size(), info.ModTime()})
+	eachIn(folder, func(dir *os.File, name string) {
+		if size, changed, regular := describe(dir, name); regular && changed.After(since) {
+			files = append(files, File{filepath.Join(folder, name), size, changed})
 		}
-	}
+	})
 	slices.SortFunc(files, func(a, b File) int { return b.Changed.Compare(a.Changed) })
 	return files
 }

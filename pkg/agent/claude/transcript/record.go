@@ -108,8 +108,8 @@ func (rec *record) textOf(result block) string {
 }
 
 // parse reports whether the record's line is JSON.
-func (rec *record) parse() bool {
-	if !decode(rec.line, rec) {
+func (rec *record) parse(scratch *[]byte) bool {
+	if !rec.parseAroundOutcome(scratch) && !decode(rec.line, rec) {
 		return false
 	}
 	if len(rec.Message.Content) == 0 && rec.isMessage() {
@@ -123,6 +123,31 @@ func (rec *record) parse() bool {
 		}
 	}
 	return true
+}
+
+// parseAroundOutcome saves reading the client's own account of a tool's result, which is a third of a transcript's
+// bytes. The account stands between two known keys, and inside a string a key's quotes would be escaped.
+// If the line is not laid out so, the record is left empty.
+func (rec *record) parseAroundOutcome(scratch *[]byte) bool {
+	const worthSaving, longestTail = 2 << 10, 1 << 10
+	if len(rec.line) < worthSaving {
+		return false
+	}
+	tail := rec.line[len(rec.line)-longestTail:]
+	after := bytes.Index(tail, []byte(`,"sourceToolAssistantUUID":"`))
+	if after < 0 {
+		return false
+	}
+	head, _, found := bytes.Cut(rec.line[:len(rec.line)-longestTail], []byte(`"toolUseResult":{`))
+	if !found {
+		return false
+	}
+	*scratch = append(append((*scratch)[:0], head...), tail[after+1:]...)
+	if decode(*scratch, rec) && rec.UUID != "" && rec.Type != "" {
+		return true
+	}
+	*rec = record{number: rec.number, line: rec.line}
+	return false
 }
 
 // origin is who sent a message. Older clients do not say.

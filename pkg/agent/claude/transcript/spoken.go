@@ -37,7 +37,7 @@ func EachSpeech(path string, yield func(Speech)) error {
 			return true
 		}
 		rec := record{line: line}
-		if !rec.parse() || rec.Sidechain || isRewritten(&rec) {
+		if !rec.parse(new([]byte)) || rec.Sidechain || isRewritten(&rec) {
 			return true
 		}
 		folder = cmp.Or(rec.Cwd, folder)

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	maxEndings = 500
+	// maxEndings is more than a memory file has room for.
+	maxEndings = 300
 	maxWords   = 12 << 10
 )
 
