@@ -53,6 +53,9 @@ func uninstallHooks(c *cli.Context, in install.Installer) error {
 		}
 		outcome, err := in.Uninstall(target, extent)
 		failures, changed = errors.Join(failures, err), changed || outcome.Changed()
+		if c.Bool("purge") && failures == nil {
+			outcome.Settings.Backup = "" // It is about to be deleted.
+		}
 		reportOutcome(w, in, outcome, "removed")
 	}
 	if !changed && failures == nil && !c.Bool("purge") {

@@ -26,7 +26,7 @@ func (e *examination) checkCompleteness() {
 				problem := fmt.Sprintf("%s is not registered on %s.", wanted.Program, wanted.Label())
 				e.find(Broken, "registration", problem, reinstall(r.Target))
 			} else {
-				problem := fmt.Sprintf("The entries in %s are out of date, so some events pass us by.", onEvent[0].Path)
+				problem := "The entries in " + onEvent[0].Path + " are out of date, so the hooks miss some events."
 				e.find(Warning, "registration", problem, reinstall(onEvent[0].Target))
 			}
 		}
