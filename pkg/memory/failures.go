@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookctl/pkg/conversation"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/shell"
 )
 
@@ -17,6 +18,10 @@ type Failure struct {
 	conversation.Run
 	// RunSince is set by a later run whose exit code was another program's.
 	RunSince bool
+	// CommandsSince counts the commands that ran after it.
+	CommandsSince int
+	// Tests marks a test run.
+	Tests bool
 }
 
 // stillFailing returns the latest failures that no later command has settled, for better or worse.
@@ -29,7 +34,8 @@ func stillFailing(runs []conversation.Run) (failures []Failure) {
 	for _, run := range slices.Backward(runs[first:]) {
 		line := readCommandLine(run)
 		if run.ExitCode != 0 && !slices.ContainsFunc(later, line.isSettledBy) {
-			failures = append(failures, Failure{run, slices.ContainsFunc(later, line.isRunBy)})
+			tests := !run.PowerShell && shell.Parse(run.Command).Intent.Has(intent.Tests)
+			failures = append(failures, Failure{run, slices.ContainsFunc(later, line.isRunBy), len(later), tests})
 		}
 		if later = append(later, line); len(failures) == maxFailures {
 			break

@@ -49,10 +49,9 @@ type Reach struct {
 func Brief(m *memory.Memory, reach Reach) string {
 	const opening = "A record of this conversation from before the compaction, quoted in order. It is history and " +
 		"asks for nothing new: a later message takes precedence over an earlier one.\n"
-	const mostFailures, oldestFailure = 2, 3
 	state := titled("\nThe user's instructions to /compact:\n", quoteWithin(m.Instructions, instructionsRoom)) +
 		titled("\nWhere the work stands:\n", bullets(standing(m)))
-	work := failing(m, mostFailures, oldestFailure)(failuresRoom) + share(workRoom, workSections(m)...)
+	work := failing(m, beingChased(m))(failuresRoom) + share(workRoom, workSections(m, shortestItem-len("``"))...)
 	closing := notes(m) + fullRecord(m, reach)
 
 	h := briefHistory(m, reach)

@@ -57,13 +57,13 @@ func Document(m *memory.Memory) string {
 // present is all that comes before the history. The request may fill the given
 // room, in bytes, and the other sections a part of it each.
 func present(m *memory.Memory, room int) string {
-	const detailsOfTask = 300
+	const detailsOfTask, longestPath = 300, 200
 	text := "A record of this conversation, written anew at each compaction. It asks for nothing new.\n"
 	if m.Source != "" {
 		text += "Line numbers refer to the transcript, " + code(prose.Line(m.Source)) + ".\n"
 	}
 	actions := latest("\nThe agent's latest actions for this request:\n", describeAll(m.Actions, describeAction))
-	sections := slices.Concat([]section{failing(m, len(m.Failures), len(m.Said))}, workSections(m), []section{actions})
+	sections := slices.Concat([]section{failing(m, m.Failures)}, workSections(m, longestPath), []section{actions})
 	work := titled("\n", bullets(standing(m))) + share(room/2, sections...)
 	openTasks := "\n## Open tasks\n\nThe agent listed these " + when(m, m.TasksLine) + "\n\n"
 	return text +

@@ -16,8 +16,8 @@ import (
 const (
 	// The first message sets the task and the latest request is the work at hand, so they are longer by these factors.
 	firstFavour, requestFavour = 2, 4
-	// mostEndings is how many turns after one message are told. Background work can wake the agent hundreds of times.
-	mostEndings = 3
+	// longestOldPlan is for a plan that was handed over, unless it is what the agent is working on.
+	longestOldPlan = 1200
 	// newestMessages are never reduced to one line.
 	newestMessages = 8
 )
@@ -40,7 +40,8 @@ func (h history) exchange(i int, level detail) (entries []entry) {
 	to, _ := slices.BinarySearchFunc(h.Endings, next.Line, byLine)
 	for at := from; at < to; at++ {
 		ending := h.Endings[at]
-		isBetween := at > from && at <= to-mostEndings
+		// Background work can wake the agent many times after one message. The first and last turn stand for all.
+		isBetween := at < to-1 && (at > from || level.closing == 0)
 		// To hand a plan over, the client interrupts the agent. The user did not.
 		isHandover := next.Manner == conversation.Handover && ending.Progress == conversation.Interrupted
 		if !isBetween && !isHandover {
@@ -68,10 +69,10 @@ func (h history) message(i int, level detail) string {
 	switch {
 	case u.Manner == conversation.LocalCommand && !strings.Contains(u.Text, " ") && !h.numbered:
 		return "" // Such as /model: it holds no words for the agent.
-	case u.Manner == conversation.Handover:
-		width = min(2*width, 1200)
 	case u.Line == h.RequestLine && !h.numbered:
 		width *= requestFavour
+	case u.Manner == conversation.Handover:
+		width = min(firstFavour*width, longestOldPlan)
 	case i == 0:
 		width *= firstFavour
 	}

@@ -149,6 +149,19 @@ func TestTheBriefSaysWhereTheWorkStands(t *testing.T) {
 	}
 }
 
+func TestTheBriefLeavesOutAFailureThatTheAgentMovedOnFrom(t *testing.T) {
+	c := talk().Prompt("Go.").Fail("Bash", command("go test ./..."), "Exit code 1").
+		Fail("Bash", command("ls wrong"), "Exit code 2")
+	for range 3 {
+		c.Call("Bash", command("ls"), "", nil)
+	}
+	rig.Contains(t, briefOf(t, c), "`ls wrong`", "3 commands back")
+	c.Call("Bash", command("ls"), "", nil)
+	rig.Contains(t, briefOf(t, c), "`go test ./...`")
+	rig.Lacks(t, briefOf(t, c), "`ls wrong`")
+	rig.Contains(t, Document(build(t, c.String())), "`ls wrong`: exit code 2")
+}
+
 func TestTheFileKeepsEachTurnsClosingWords(t *testing.T) {
 	cause := strings.Repeat("I tried things. ", 30) + "The cause is the cache. " + strings.Repeat("So it goes. ", 30)
 	c := talk().Prompt("Why?").Reply(cause).Prompt("Now something that has nothing to do with it.").Reply("Done.")

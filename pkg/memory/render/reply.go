@@ -121,7 +121,8 @@ func lastQuestion(words string) string {
 		}
 		start := 0
 		for _, stop := range []string{". ", "! ", "。"} {
-			if at := strings.LastIndex(line[:mark], stop); at >= 0 {
+			// After "e.g. " the sentence goes on.
+			if at := strings.LastIndex(line[:mark], stop); at >= 0 && !strs.HasSuffix(line[:at], "e.g", "i.e", "vs") {
 				start = max(start, at+len(stop))
 			}
 		}

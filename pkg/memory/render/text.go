@@ -96,19 +96,22 @@ func latest(title string, items []string) section {
 	}
 }
 
+// shortestItem is as far as list shortens an item.
+const shortestItem = 80
+
 // list makes bullets of one-line items. It shortens the longest until they fit,
 // and leaves out the last ones only when all are as short as is still useful.
 func list(items []string, limit int) string {
-	const shortest, roomForNote = 80, 30
+	const roomForNote = 30
 	size := func(width int) (total int) {
 		for _, item := range items {
 			total += min(len(item), width) + len("- \n")
 		}
 		return total
 	}
-	width := max(limit, shortest)
-	for width > shortest && size(width) > limit {
-		width = max(shortest, width*7/8)
+	width := max(limit, shortestItem)
+	for width > shortestItem && size(width) > limit {
+		width = max(shortestItem, width*7/8)
 	}
 	if size(width) > limit {
 		limit -= roomForNote

@@ -77,20 +77,26 @@ func describeAll[T any](items []T, describe func(T) string) []string {
 	return texts
 }
 
-// failing lists the latest failures that are at most some prompts old.
-func failing(m *memory.Memory, most, mostPrompts int) section {
-	var items []string
-	for _, failure := range m.Failures[max(0, len(m.Failures)-most):] {
-		if m.PromptsSince(failure.Line) <= mostPrompts {
-			items = append(items, describeFailure(m, failure))
-		}
-	}
-	return latest("\nCommands whose latest run failed:\n", items)
+func failing(m *memory.Memory, failures []memory.Failure) section {
+	describe := func(failure memory.Failure) string { return describeFailure(m, failure) }
+	return latest("\nCommands whose latest run failed:\n", describeAll(failures, describe))
 }
 
-// workSections list the jobs, commits and files.
-func workSections(m *memory.Memory) []section {
-	describeFile := func(file string) string { return code(prose.End(file, longestCommand)) }
+// beingChased are the failures that the agent may still be working on. Most others
+// were a wrong guess at a command, which it then gave up for a better one.
+func beingChased(m *memory.Memory) (failures []memory.Failure) {
+	const most, fewCommands, fewPrompts = 2, 3, 3
+	for _, failure := range m.Failures {
+		if (failure.Tests || failure.CommandsSince <= fewCommands) && m.PromptsSince(failure.Line) <= fewPrompts {
+			failures = append(failures, failure)
+		}
+	}
+	return failures[max(0, len(failures)-most):]
+}
+
+// workSections list the jobs, commits and files. A longer path loses its start.
+func workSections(m *memory.Memory, longestPath int) []section {
+	describeFile := func(file string) string { return code(prose.End(file, longestPath)) }
 	describeCommit := func(c conversation.Commit) string { return prose.Start(c.Hash+" "+c.Subject, longestCommand) }
 	return []section{
 		latest("\nStarted, and not seen to end:\n",
@@ -117,6 +123,9 @@ func describeAction(action conversation.Action) string {
 func describeFailure(m *memory.Memory, failure memory.Failure) string {
 	text := fmt.Sprintf("%s: exit code %d at line %s, %s", code(prose.Start(failure.Command, longestCommand)),
 		failure.ExitCode, place(m, failure.Line), age(m, failure.Line))
+	if failure.CommandsSince > 0 {
+		text += ", " + strs.Count(failure.CommandsSince, "command") + " back"
+	}
 	if failure.EditedSince {
 		text += ", with files edited since"
 	}
