@@ -119,7 +119,7 @@ func (a *appraisal) value(p *passage) {
 	}
 	for i, relevance := range a.relevance(p.pieces) {
 		piece := p.pieces[i]
-		piece.worth = worth * (1 + math.Sqrt(relevance))
+		piece.worth = worth * (1 + relevanceWeight*math.Sqrt(relevance))
 		if i == 0 || i == len(p.pieces)-1 && s.act.Verb == Runs {
 			piece.worth *= edgeOfText
 		}

@@ -86,7 +86,7 @@ func (a *appraisal) gain(c candidate) float64 {
 	case c.declaration != nil:
 		need := c.piece.worth
 		if id, known := a.ids[c.declaration.name]; known {
-			need += nameInMarker * a.need(id)
+			need += a.need(id)
 		}
 		return need / float64(declarationCost(c.declaration)+1)
 	}

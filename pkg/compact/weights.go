@@ -6,43 +6,43 @@ import "math"
 // The numbers were fitted to what agents used next in public conversations: see docs/benchmarks.md.
 const (
 	failureWeight  = 2.0 // a command that failed, and has not run again
-	sliceWeight    = 2.0 // a part of a file that the agent asked for by its lines
+	sliceWeight    = 1.3 // a part of a file that the agent asked for by its lines
 	editWeight     = 2.0
 	wordsWeight    = 1.5 // prose, a paste, or a notice that we do not know
 	fileWeight     = 1.0
 	listWeight     = 1.0 // the list of calls from an earlier compaction
-	reportWeight   = 0.7 // from another agent, or a skill or a plan that is too long to stay whole
+	reportWeight   = 0.5 // from another agent, or a skill or a plan that is too long to stay whole
 	outputWeight   = 0.4
 	argumentWeight = 0.3
 	settledWeight  = 0.05 // a command that ran again
 	// entryWeight is so high that the list of what was done outlasts most of the output.
-	entryWeight = 4.0
+	entryWeight = 3.0
 )
 
 // What multiplies that worth.
 const (
 	earlierRequest = 0.3 // the user has asked for something since
-	namedFile      = 1.5 // the user, the plan or the agent has lately named the file
+	namedFile      = 2.5 // the user, the plan or the agent has lately named the file
 	citedLine      = 5.0 // and with it one of these lines
 	edgeOfText     = 1.5 // a file starts with its imports, and a command ends with its verdict
+	// relevanceWeight scales what the names that are being talked about add.
+	relevanceWeight = 0.4
 	// spill is how much of a piece's relevance passes to its neighbour.
 	spill = 0.7
 )
 
 // The worth of bringing a name into view, in tokens of a file.
 const (
-	nameWorth = 10.0
+	nameWorth = 8.0
 	// A mention by the user or the agent counts three times, and no name counts for more than that.
 	spokenMention, mostMentions = 3.0, 3.0
-	// A name in a marker tells less than the lines around it would.
-	nameInMarker = 0.5
 )
 
 // The ages, in bytes of the conversation, at which worth has fallen to a half.
 const (
 	textHalfAge  = 30_000
 	focusHalfAge = 10_000
-	nameHalfAge  = 200_000
+	nameHalfAge  = 1_000_000
 )
 
 // recency falls from 1 to a half at the given age, and slowly from there.
