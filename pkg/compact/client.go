@@ -35,8 +35,8 @@ type Act struct {
 	Purpose string
 	// Fields are all of the call's input, in a fixed order.
 	Fields []Field
-	// Replaced are the texts that an edit took out of the file.
-	Replaced []string
+	// Changes are those of an edit.
+	Changes []Change
 	// WholeFile marks a read that asked for all of the file.
 	WholeFile bool
 	// UserSpoke marks a result that holds the user's answer or refusal.
@@ -44,6 +44,11 @@ type Act struct {
 	// Opens and Closes name a task or a job. The call that opened one stays
 	// until it is closed, and so does the newest call that Updates it.
 	Opens, Updates, Closes string
+}
+
+// Change is one replacement in a file.
+type Change struct {
+	Old, New string
 }
 
 // Field is one argument of a call.

@@ -19,7 +19,7 @@ const (
 	exchangeShare = 50
 	pasteShare    = 40
 	planShare     = 35
-	skillShare    = 45
+	skillShare    = 35
 	taskShare     = 20
 	proseShare    = 40
 	// protectedShare bounds them all together, so that some of the work in hand always stays.

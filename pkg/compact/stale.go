@@ -8,8 +8,9 @@ import (
 
 // fileHistory is what has happened to one file since the step at hand.
 type fileHistory struct {
-	// replaced are the texts that edits took out, and shown those that later calls show.
-	replaced, shown []string
+	// replaced is what edits took out, and shown is what later reads show.
+	replaced []replacement
+	shown    []string
 	// numbered is the next read's text by line, unless an edit comes before it.
 	numbered map[int]string
 	// superseded is set once all of the file was read or written anew.
@@ -85,13 +86,16 @@ func (h *fileHistory) visit(s *step) {
 		text := strings.Join(p.lines, "")
 		p.markReplaced(text, h.replaced)
 		p.markRepeated(h.shown)
-		if h.shown = append(h.shown, text); s.act.Verb == Reads {
+		if s.act.Verb == Reads {
+			h.shown = append(h.shown, text)
 			h.remember(p.lines, numbers)
 			h.superseded = s.act.WholeFile && len(numbers) > 0 && numbers[0] == 1
 		}
 	}
 	if s.act.Verb != Reads {
-		h.replaced = append(h.replaced, s.act.Replaced...)
+		for _, change := range s.act.Changes {
+			h.replaced = append(h.replaced, replacementOf(change))
+		}
 		h.edited, h.numbered, h.superseded = true, nil, s.act.Verb == Writes
 	}
 }
@@ -131,41 +135,67 @@ func (h *fileHistory) contradicts(lines []string, numbers []int) bool {
 	return false
 }
 
+// replacement is the text that an edit looked for, and the lines of it that it changed.
+type replacement struct {
+	text  string
+	lines []string
+	// The lines before first, and from end on, only told the edit where to apply.
+	first, end int
+}
+
+func replacementOf(change Change) replacement {
+	old, updated := slices.Collect(strings.Lines(change.Old)), slices.Collect(strings.Lines(change.New))
+	first, kept := 0, 0
+	for shortest := min(len(old), len(updated)); first < shortest && old[first] == updated[first]; {
+		first++
+	}
+	for first+kept < min(len(old), len(updated)) && old[len(old)-1-kept] == updated[len(updated)-1-kept] {
+		kept++
+	}
+	end := len(old) - kept
+	if first == end && len(old) > 0 {
+		// Nothing was taken out. A line still goes, so that a gap shows where the new ones came in.
+		first = max(0, first-1)
+		end = first + 1
+	}
+	return replacement{change.Old, old, first, end}
+}
+
 // markReplaced marks the lines that edits took out of the text, which is the lines joined.
-func (p *passage) markReplaced(text string, replaced []string) {
+func (p *passage) markReplaced(text string, replaced []replacement) {
 	// A shorter line, such as a closing brace, says nothing of where it stood.
 	const telling = 4
 	for _, old := range replaced {
 		if p.markAll(text, old) {
 			continue
 		}
-		// The copy may hold only a part of what the edit took out.
-		for line := range strings.Lines(old) {
+		// The copy may hold only a part of what the edit looked for.
+		for _, line := range old.lines[old.first:old.end] {
 			if line = strings.TrimSpace(line); len(line) >= telling && strings.Count(text, line) == 1 {
-				p.markAll(text, line)
+				p.markAll(text, replacement{text: line, end: 1})
 			}
 		}
 	}
 }
 
-// markAll marks the lines of each place where the text holds the part.
-func (p *passage) markAll(text, part string) (found bool) {
+// markAll marks the changed lines at each place where the text holds the replacement's.
+func (p *passage) markAll(text string, old replacement) (found bool) {
 	line := 0
-	for part != "" {
-		before, after, ok := strings.Cut(text, part)
+	for old.text != "" {
+		before, after, ok := strings.Cut(text, old.text)
 		if !ok {
 			break
 		}
 		line += strings.Count(before, "\n")
-		for i := range lineCount(part) {
+		for i := old.first; i < old.end; i++ {
 			p.stale[line+i] = true
 		}
-		text, line, found = after, line+strings.Count(part, "\n"), true
+		text, line, found = after, line+strings.Count(old.text, "\n"), true
 	}
 	return found
 }
 
-// markRepeated marks each run of lines that a later call shows again.
+// markRepeated marks each run of lines that a later read shows again.
 func (p *passage) markRepeated(shown []string) {
 	const run, telling, newest = 6, 60, 12
 	shown = shown[:min(len(shown), newest)]

@@ -33,7 +33,7 @@ const (
 
 // The worth of bringing a name into view, in tokens of a file.
 const (
-	nameWorth = 8.0
+	nameWorth = 6.0
 	// A mention by the user or the agent counts three times, and no name counts for more than that.
 	spokenMention, mostMentions = 3.0, 3.0
 )

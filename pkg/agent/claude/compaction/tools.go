@@ -34,7 +34,7 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 		act.Verb = compact.Writes
 		args.mark("content", compact.NewText)
 	case "Edit", "MultiEdit", "NotebookEdit":
-		act.Verb, act.Replaced = compact.Edits, args.replaced()
+		act.Verb, act.Changes = compact.Edits, args.changes()
 		args.mark("old_string", compact.OldText)
 		args.mark("edits", compact.OldText)
 		args.mark("new_string", compact.NewText)
@@ -139,17 +139,18 @@ func (a arguments) mark(name string, role compact.FieldRole) {
 	}
 }
 
-// replaced are the texts that an Edit or a MultiEdit takes out.
-func (a arguments) replaced() []string {
-	texts := []string{a.text("old_string")}
+// changes are those of an Edit or a MultiEdit.
+func (a arguments) changes() []compact.Change {
+	changes := []compact.Change{{Old: a.text("old_string"), New: a.text("new_string")}}
 	if list := a.text("edits"); list != "" {
 		var edits []struct {
 			Old string `json:"old_string"`
+			New string `json:"new_string"`
 		}
 		_ = json.Unmarshal([]byte(list), &edits) // The tool refuses a malformed list too.
 		for _, edit := range edits {
-			texts = append(texts, edit.Old)
+			changes = append(changes, compact.Change(edit))
 		}
 	}
-	return texts
+	return changes
 }
