@@ -25,8 +25,9 @@ type appraisal struct {
 }
 
 func (c *compaction) appraise() *appraisal {
+	const usualNames = 4096
 	a := &appraisal{compaction: c, lastEdit: map[string]int{}, cited: map[string][]int{}}
-	a.ids = map[string]int32{}
+	a.ids, a.names = make(map[string]int32, usualNames), make([]name, 0, usualNames)
 	var talk strings.Builder
 	var candidates []*passage
 	ranLater := map[string]bool{}

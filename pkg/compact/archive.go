@@ -1,13 +1,9 @@
 package compact
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
-	"hash/crc32"
 	"strings"
-
-	"hookctl/pkg/conversation"
 )
 
 // span is a range of the archive's lines, counted from 1.
@@ -17,7 +13,7 @@ func (s span) through(last span) span { return span{s.first, last.first + last.c
 
 // archiveWriter counts the lines that it has written.
 type archiveWriter struct {
-	text  bytes.Buffer
+	text  strings.Builder
 	lines int
 }
 
@@ -39,12 +35,18 @@ var archiveHeadings = [...]string{prompt: "user", generated: "client", prose: "a
 
 // archive spells the whole conversation, also what will stay. So the markers do not
 // depend on each other, and the agent can read or search it like a transcript.
-func (c *compaction) archive() File {
+func (c *compaction) archive() ([]File, error) {
+	files := make([]File, 1)
 	var w archiveWriter
 	w.text.Grow(c.archiveSize())
 	for _, s := range c.steps {
 		first := w.lines + 1
 		if s.kind == call {
+			media, err := c.saveMedia(s)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, media...)
 			w.call(s)
 		} else {
 			s.text.saved = w.section(s.text.text, archiveHeadings[s.kind])
@@ -54,10 +56,8 @@ func (c *compaction) archive() File {
 		}
 		s.saved = span{first, w.lines + 1 - first}
 	}
-	// The name follows from the content, so a rewind or a second agent cannot take it for other text.
-	sum := crc32.ChecksumIEEE(w.text.Bytes())
-	c.name = fmt.Sprintf("%s%09d", FilePrefix, sum%1e9)
-	return File{c.name + ".txt", w.text.Bytes()}
+	files[0] = File{c.Name(w.text.String(), ".txt"), w.text.String()}
+	return files, nil
 }
 
 func (w *archiveWriter) call(s *step) {
@@ -77,8 +77,8 @@ func (w *archiveWriter) call(s *step) {
 	if s.words != "" {
 		w.section(s.words, "user")
 	}
-	for i := range s.result.Media {
-		w.section(mediaName(s.result.Media[i]), s.call.Tool, " image, saved beside this file as")
+	for _, name := range s.mediaFiles {
+		w.section(name, s.call.Tool, " image, saved beside this file as")
 	}
 }
 
@@ -94,27 +94,20 @@ func (c *compaction) archiveSize() (length int) {
 	return length
 }
 
-func mediaName(media conversation.Media) string {
-	_, extension, _ := strings.Cut(media.Type, "/")
-	if strings.ContainsFunc(extension, func(r rune) bool { return r < 'a' || r > 'z' }) || extension == "" {
-		extension = "bin"
-	}
-	return fmt.Sprintf("%s%09d.%s", FilePrefix, crc32.ChecksumIEEE([]byte(media.Base64))%1e9, extension)
-}
-
-// mediaFiles are the images and documents that tools returned.
-func (c *compaction) mediaFiles() (files []File, err error) {
-	for _, s := range c.steps {
-		if s.kind != call {
-			continue
+// saveMedia gives a file to each image or document that a tool returned.
+func (c *compaction) saveMedia(s *step) (files []File, err error) {
+	for _, media := range s.result.Media {
+		content, err := base64.StdEncoding.DecodeString(media.Base64)
+		if err != nil {
+			return nil, fmt.Errorf("%w: an image that cannot be saved", ErrUnknown)
 		}
-		for _, media := range s.result.Media {
-			content, err := base64.StdEncoding.DecodeString(media.Base64)
-			if err != nil {
-				return nil, fmt.Errorf("%w: an image that cannot be saved", ErrUnknown)
-			}
-			files = append(files, File{mediaName(media), content})
+		_, extension, _ := strings.Cut(media.Type, "/")
+		if strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") != "" || extension == "" {
+			extension = "bin"
 		}
+		file := File{Content: string(content)}
+		file.Name = c.Name(file.Content, "."+extension)
+		files, s.mediaFiles = append(files, file), append(s.mediaFiles, file.Name)
 	}
 	return files, nil
 }

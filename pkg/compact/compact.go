@@ -12,9 +12,9 @@ package compact
 
 import (
 	"errors"
+	"sync"
 
 	"hookctl/pkg/conversation"
-	"hookctl/pkg/output/recovery"
 )
 
 // Options are the limits of one compaction.
@@ -26,6 +26,8 @@ type Options struct {
 	// Project is the folder that markers leave out of paths.
 	Project string
 	Client  Client
+	// Name gives a file a name that follows from its content.
+	Name func(content, extension string) string
 }
 
 // Result is the shorter conversation. It may replace the old one only once Files are saved.
@@ -39,13 +41,7 @@ type Result struct {
 }
 
 // File is one file to save in Options.Folder.
-type File struct {
-	Name    string
-	Content []byte
-}
-
-// FilePrefix starts the name of each File.
-const FilePrefix = recovery.MovedPrefix
+type File struct{ Name, Content string }
 
 // The reasons to leave a conversation to the client's own summary.
 var (
@@ -59,21 +55,24 @@ func Run(messages []conversation.Message, options Options) (Result, error) {
 	if err := c.outline(messages); err != nil {
 		return Result{}, err
 	}
+	// The archive only reads the texts, so it can be spelled on another core.
+	var files []File
+	var badMedia error
+	var archived sync.WaitGroup
+	archived.Go(func() { files, badMedia = c.archive() })
 	before := c.measure()
 	c.budget, c.byteBudget = min(c.KeepTokens, before.tokens/3), before.bytes/3
-	archive := c.archive()
 	c.findStale()
+	if archived.Wait(); badMedia != nil {
+		return Result{}, badMedia
+	}
+	c.name = files[0].Name
 	c.protect()
 	c.rank()
 	kept, ok := c.fit()
 	if !ok {
 		return Result{}, ErrBudget
 	}
-	media, err := c.mediaFiles()
-	if err != nil {
-		return Result{}, err
-	}
-	files := append([]File{archive}, media...)
 	return Result{Messages: kept.messages, Files: files, Before: before.tokens, After: kept.tokens}, nil
 }
 
@@ -85,7 +84,7 @@ type compaction struct {
 	budget, byteBudget int
 	// lastReply is the index of the step that starts the agent's last reply.
 	lastReply int
-	// name is that of the archive, without its extension.
+	// name is that of the archive.
 	name string
 	// picks lists the cost of each thing that may stay, most needed first.
 	picks []int

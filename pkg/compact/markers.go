@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"hookctl/internal/strs"
-	"hookctl/pkg/conversation"
 )
 
 // This file words all that we say to the model. Markers are never trusted when they
@@ -24,7 +23,7 @@ func isList(text string) bool   { return strings.HasPrefix(text, listStart) }
 
 func (r *renderer) preface() string {
 	return prefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
-		"All of it, with old reminders and thinking, is in " + r.Folder + "/" + r.name + ".txt. " +
+		"All of it, with old reminders and thinking, is in " + r.Folder + "/" + r.name + ". " +
 		"FILE@N+M means: Read FILE in that folder with offset N and limit M. " +
 		"A file's text is as of the call that shows it: " +
 		"where the file has changed since, replaced lines are left out and line numbers may have shifted. " +
@@ -33,7 +32,7 @@ func (r *renderer) preface() string {
 
 func (s span) String() string { return fmt.Sprintf("@%d+%d", s.first, s.count) }
 
-func (r *renderer) place(at span) string { return r.name + ".txt" + at.String() }
+func (r *renderer) place(at span) string { return r.name + at.String() }
 
 // warning says that the text of a file may not be current: it was edited, or a later command named it.
 func (s *step) warning() string {
@@ -88,8 +87,8 @@ func (r *renderer) gapMarker(gap []*piece) string {
 	return "[… " + what + "]"
 }
 
-func mediaMarker(media conversation.Media) string {
-	return fmt.Sprintf("%s moved an %s to %s]", markerStart, clip(oneLine(media.Type), longestOutcome), mediaName(media))
+func mediaMarker(file string) string {
+	return markerStart + " moved an image or a document to " + file + "]"
 }
 
 func (r *renderer) noticeMarker(p *passage) string {
@@ -170,7 +169,8 @@ func (r *renderer) entry(steps []*step) string {
 		subject = "(" + s.act.Purpose + ")"
 	}
 	if r.Project != "" {
-		subject = strings.NewReplacer("cd "+r.Project+" && ", "", r.Project+"/", "", r.Project+`\`, "").Replace(subject)
+		subject = strings.TrimPrefix(subject, "cd "+r.Project+" && ")
+		subject = strings.ReplaceAll(strings.ReplaceAll(subject, r.Project+"/", ""), r.Project+`\`, "")
 	}
 	return fmt.Sprintf("- %s %s → %s %s", s.call.Tool, clip(oneLine(subject), longestSubject), outcome, place)
 }
@@ -194,7 +194,7 @@ func (r *renderer) outcome(s *step) string {
 	case isMarker(text):
 		outcome = "shortened before"
 	case len(s.result.Media) > 0:
-		outcome = mediaName(s.result.Media[0])
+		outcome = s.mediaFiles[0]
 	case text == lastLine:
 		outcome = `"` + clip(text, longestOutcome) + `"`
 	case s.act.Verb == Runs:

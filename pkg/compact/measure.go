@@ -16,7 +16,7 @@ const (
 
 // horizon is the age in bytes past which tool output stays only if its file is
 // still in use. Not reading older text keeps a million tokens quick.
-const horizon = 600_000
+const horizon = 500_000
 
 // size is that of a conversation's text. An image has tokens, but no bytes.
 type size struct{ tokens, bytes int }

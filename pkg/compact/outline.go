@@ -39,6 +39,8 @@ type step struct {
 	inputs []*passage
 	// words are the user's, sent along with the result.
 	words string
+	// mediaFiles are the names under which the result's images are saved.
+	mediaFiles []string
 	// parallel marks a call that was made before the previous one was answered.
 	parallel bool
 	// edited and mentioned tell that a later call changed the file, or a later command named it.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
-	"hookctl/internal/tokens"
 )
 
 // rank is a place in compaction.picks. A thing stays if its rank is below the count of picks that fit.
@@ -35,6 +34,9 @@ type passage struct {
 	// lines and stale are set for the text of a file. Stale lines are no longer in it.
 	lines []string
 	stale []bool
+	// plain is those lines joined. The first numbered of them count up from firstNumber.
+	plain                 string
+	firstNumber, numbered int
 	// outdated marks a text of which nothing is known to be current.
 	outdated bool
 }
@@ -72,8 +74,7 @@ func (p *passage) split() {
 	for text := range strings.Lines(p.text) {
 		end += len(text)
 		line++
-		_, content := cutNumber(text)
-		full := end-start >= longPiece || end-start >= shortPiece && strings.TrimSpace(content) == ""
+		full := end-start >= longPiece || end-start >= shortPiece && isBlank(text)
 		// Our own earlier markers at the top are a piece apart, since they explain all the rest.
 		headerEnds := start == 0 && isMarker(text) && !isMarker(p.text[end:])
 		if full && !isMarker(text) || headerEnds || p.breaksAt(line, end) {
@@ -81,6 +82,11 @@ func (p *passage) split() {
 			start, first = end, line
 		}
 	}
+}
+
+func isBlank(line string) bool {
+	_, content := cutNumber(line)
+	return strings.TrimSpace(content) == ""
 }
 
 func (p *passage) breaksAt(line, offset int) bool {
@@ -92,7 +98,7 @@ func (p *passage) isStale(line int) bool { return line < len(p.stale) && p.stale
 func (p *passage) addPiece(text string, line, lineCount int) {
 	p.pieces = append(p.pieces, &piece{
 		passage: p, text: text, line: line, lineCount: lineCount,
-		tokens: tokens.Count(text), stale: p.isStale(line), rank: never,
+		tokens: 1 + p.tokens*len(text)/len(p.text), stale: p.isStale(line), rank: never,
 	})
 }
 
@@ -134,13 +140,15 @@ func cutNumber(line string) (number int, content string) {
 	if digits == 0 {
 		return 0, line
 	}
-	for _, separator := range [...]string{"\t", "→"} {
-		if content, ok := strings.CutPrefix(rest[digits:], separator); ok {
-			number, _ = strconv.Atoi(rest[:digits])
-			return number, content
-		}
+	content, ok := strings.CutPrefix(rest[digits:], "\t")
+	if !ok {
+		content, ok = strings.CutPrefix(content, "→") // as older clients wrote it
 	}
-	return 0, line
+	if !ok {
+		return 0, line
+	}
+	number, _ = strconv.Atoi(rest[:digits])
+	return number, content
 }
 
 // lineCount is that of a text whose last line need not end in a line break.

@@ -61,11 +61,11 @@ func (c *compaction) render(picks int) rendering {
 func (r *renderer) endLastReply() {
 	at, written := len(r.messages), r.reply
 	r.endReply()
-	calls := r.newestFirst(func(s *step) bool { return s.kind == call })
-	if len(calls) == 0 || len(written) == 0 {
+	last := slices.IndexFunc(r.steps[r.lastReply:], func(s *step) bool { return s.kind == call })
+	if last < 0 || len(written) == 0 {
 		return
 	}
-	original := calls[0].reply
+	original := r.steps[r.lastReply+last].reply
 	spoken := slices.DeleteFunc(slices.Clone(original.Blocks), func(b conversation.Block) bool {
 		return b.Kind == conversation.Thinking
 	})
@@ -143,8 +143,8 @@ func (r *renderer) writeCall(s *step) {
 	if !wholeInput {
 		parts = r.shortenedCall(s)
 	}
-	for _, media := range s.result.Media {
-		parts = append(parts, mediaMarker(media))
+	for _, file := range s.mediaFiles {
+		parts = append(parts, mediaMarker(file))
 	}
 	words := []string{s.words}
 	for _, reminder := range s.reminders {

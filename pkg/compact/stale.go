@@ -10,13 +10,16 @@ import (
 type fileHistory struct {
 	// replaced is what edits took out, and shown is what later reads show.
 	replaced []replacement
-	shown    []string
-	// numbered is the next read's text by line, unless an edit comes before it.
-	numbered map[int]string
+	shown    []*passage
+	// reads are the later ones up to the next edit.
+	reads []*passage
 	// superseded is set once all of the file was read or written anew.
 	superseded        bool
 	edited, mentioned bool
 }
+
+// newestReads bounds how many later reads of a file each copy is compared with.
+const newestReads = 12
 
 // findStale goes back through the conversation, and marks in each copy of a file
 // what is no longer in the file, or is shown again later.
@@ -78,57 +81,55 @@ func (h *fileHistory) visit(s *step) {
 		if p == s.text && !strings.ContainsAny(p.text, "\t→") && !isMarker(p.text) {
 			continue // A line such as "File created" is no copy.
 		}
-		numbers := p.readLines()
-		if h.contradicts(p.lines, numbers) {
+		p.readLines()
+		if slices.ContainsFunc(h.reads[:min(len(h.reads), newestReads)], p.contradicts) {
 			h.superseded, s.edited, p.outdated = true, true, true
 			return
 		}
-		text := strings.Join(p.lines, "")
-		p.markReplaced(text, h.replaced)
+		p.markReplaced(h.replaced)
 		p.markRepeated(h.shown)
 		if s.act.Verb == Reads {
-			h.shown = append(h.shown, text)
-			h.remember(p.lines, numbers)
-			h.superseded = s.act.WholeFile && len(numbers) > 0 && numbers[0] == 1
+			h.shown, h.reads = append(h.shown, p), append(h.reads, p)
+			h.superseded = s.act.WholeFile && p.firstNumber == 1
 		}
 	}
 	if s.act.Verb != Reads {
 		for _, change := range s.act.Changes {
 			h.replaced = append(h.replaced, replacementOf(change))
 		}
-		h.edited, h.numbered, h.superseded = true, nil, s.act.Verb == Writes
+		h.edited, h.reads, h.superseded = true, nil, s.act.Verb == Writes
 	}
 }
 
-// readLines sets the lines of a copy, and returns the numbers that a tool put in front of them.
-func (p *passage) readLines() (numbers []int) {
-	p.lines = slices.Collect(strings.Lines(p.text))
+// readLines sets the lines of a copy, without the numbers that a tool put in front of them.
+func (p *passage) readLines() {
+	p.lines = slices.AppendSeq(make([]string, 0, lineCount(p.text)), strings.Lines(p.text))
 	p.stale = make([]bool, len(p.lines))
 	if p.field != nil {
-		return nil
+		p.plain = p.text
+		return
 	}
-	numbers = make([]int, len(p.lines))
+	p.firstNumber, _ = cutNumber(p.text)
 	for i, line := range p.lines {
-		numbers[i], p.lines[i] = cutNumber(line)
-	}
-	return numbers
-}
-
-func (h *fileHistory) remember(lines []string, numbers []int) {
-	if h.numbered == nil {
-		h.numbered = make(map[int]string, len(numbers))
-	}
-	for i, number := range numbers {
-		if number > 0 {
-			h.numbered[number] = lines[i]
+		var number int
+		if number, p.lines[i] = cutNumber(line); number == p.firstNumber+i && p.numbered == i && number > 0 {
+			p.numbered++
 		}
 	}
 }
 
-// contradicts reports that something other than an edit changed the file between two reads.
-func (h *fileHistory) contradicts(lines []string, numbers []int) bool {
-	for i, number := range numbers {
-		if later, ok := h.numbered[number]; ok && strings.TrimSpace(later) != strings.TrimSpace(lines[i]) {
+func (p *passage) plainText() string {
+	if p.plain == "" {
+		p.plain = strings.Join(p.lines, "")
+	}
+	return p.plain
+}
+
+// contradicts reports that two reads differ in a line, so something other than an edit has changed the file.
+func (p *passage) contradicts(later *passage) bool {
+	end := min(p.firstNumber+p.numbered, later.firstNumber+later.numbered)
+	for number := max(p.firstNumber, later.firstNumber); number < end; number++ {
+		if strings.TrimSpace(p.lines[number-p.firstNumber]) != strings.TrimSpace(later.lines[number-later.firstNumber]) {
 			return true
 		}
 	}
@@ -161,26 +162,26 @@ func replacementOf(change Change) replacement {
 	return replacement{change.Old, old, first, end}
 }
 
-// markReplaced marks the lines that edits took out of the text, which is the lines joined.
-func (p *passage) markReplaced(text string, replaced []replacement) {
+// markReplaced marks the lines that edits took out of the file.
+func (p *passage) markReplaced(replaced []replacement) {
 	// A shorter line, such as a closing brace, says nothing of where it stood.
 	const telling = 4
 	for _, old := range replaced {
-		if p.markAll(text, old) {
+		if p.markAll(old) {
 			continue
 		}
 		// The copy may hold only a part of what the edit looked for.
 		for _, line := range old.lines[old.first:old.end] {
-			if line = strings.TrimSpace(line); len(line) >= telling && strings.Count(text, line) == 1 {
-				p.markAll(text, replacement{text: line, end: 1})
+			if line = strings.TrimSpace(line); len(line) >= telling && strings.Count(p.plainText(), line) == 1 {
+				p.markAll(replacement{text: line, end: 1})
 			}
 		}
 	}
 }
 
 // markAll marks the changed lines at each place where the text holds the replacement's.
-func (p *passage) markAll(text string, old replacement) (found bool) {
-	line := 0
+func (p *passage) markAll(old replacement) (found bool) {
+	text, line := p.plainText(), 0
 	for old.text != "" {
 		before, after, ok := strings.Cut(text, old.text)
 		if !ok {
@@ -196,13 +197,13 @@ func (p *passage) markAll(text string, old replacement) (found bool) {
 }
 
 // markRepeated marks each run of lines that a later read shows again.
-func (p *passage) markRepeated(shown []string) {
-	const run, telling, newest = 6, 60, 12
-	shown = shown[:min(len(shown), newest)]
+func (p *passage) markRepeated(shown []*passage) {
+	const run, telling = 6, 60
+	shown = shown[:min(len(shown), newestReads)]
 	for start := 0; start < len(p.lines) && len(shown) > 0; start += run {
 		end := min(start+run, len(p.lines))
 		text := strings.TrimSpace(strings.Join(p.lines[start:end], ""))
-		repeats := func(later string) bool { return strings.Contains(later, text) }
+		repeats := func(later *passage) bool { return strings.Contains(later.plainText(), text) }
 		if len(text) >= telling && slices.ContainsFunc(shown, repeats) {
 			for i := start; i < end; i++ {
 				p.stale[i] = true
@@ -220,7 +221,7 @@ func (s *step) findStaleInOutput(files map[string]*fileHistory) {
 		if s.edited = true; s.text.lines == nil {
 			s.text.readLines()
 		}
-		s.text.markReplaced(strings.Join(s.text.lines, ""), history.replaced)
+		s.text.markReplaced(history.replaced)
 	}
 }
 

@@ -24,9 +24,14 @@ const (
 
 // nameOf follows from the content, so the same output gets the same footer.
 // Digits cost fewer tokens than hex.
-func nameOf(output string) string {
-	content := unsafe.Slice(unsafe.StringData(output), len(output)) // A copy could take 64 MB.
-	return fmt.Sprintf("%s%09d%s", Prefix, crc32.ChecksumIEEE(content)%1e9, Extension)
+func nameOf(output string) string { return Prefix + checksum(output) + Extension }
+
+// MovedName is the name for a file of a compaction. It too follows from the content.
+func MovedName(content, extension string) string { return MovedPrefix + checksum(content) + extension }
+
+func checksum(text string) string {
+	content := unsafe.Slice(unsafe.StringData(text), len(text)) // A copy could take 64 MB.
+	return fmt.Sprintf("%09d", crc32.ChecksumIEEE(content)%1e9)
 }
 
 // Mentioned reports cheaply whether a command might name a file for which IsFile holds.

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
 	"hookctl/internal/strs"
-	"hookctl/pkg/agent/claude/api"
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/compact"
 	"hookctl/pkg/config"
@@ -25,7 +25,7 @@ type event struct {
 	Trigger      string        `json:"trigger"`
 	Instructions string        `json:"instructions"`
 	Rows         []row         `json:"rows"`
-	Request      []api.Message `json:"request"`
+	Request      []sentMessage `json:"request"`
 	// Early marks a compaction that the mod started, which must never become a
 	// summary. A Rehearsal only asks whether it would be worth starting.
 	Early     bool `json:"early"`
@@ -42,13 +42,22 @@ var (
 	errLittleGain   = errors.New("it would save little")
 )
 
-// mostReplyBytes is where the client cuts a program's output.
-const mostReplyBytes = 4 << 20
+const (
+	// mostReplyBytes is where the client cuts a program's output.
+	mostReplyBytes = 4 << 20
+	largeEvent     = 100 << 10
+	spareMemory    = 40 << 20
+)
 
 // Handle answers the mod's events, and passes any other on to the classic hook.
 func Handle(classic hook.Handler) hook.Handler {
 	return func(call hook.Call) ([]byte, error) {
 		started := time.Now()
+		if len(call.Input) > largeEvent {
+			// The process ends in milliseconds, so collecting garbage before memory runs short only costs time.
+			debug.SetGCPercent(-1)
+			debug.SetMemoryLimit(spareMemory + 4*int64(len(call.Input)))
+		}
 		var e event
 		if err := call.Decode(&e); err != nil {
 			return nil, err
@@ -73,7 +82,9 @@ func Handle(classic hook.Handler) hook.Handler {
 // Options are those of a compaction of the conversation at transcriptPath.
 func Options(paths config.Paths, conf config.Compact, transcriptPath, project string) compact.Options {
 	folder := filepath.ToSlash(paths.Tilde(recovery.ForConversation(transcriptPath).Dir))
-	return compact.Options{KeepTokens: conf.Budget(), Folder: folder, Project: project, Client: Client{}}
+	return compact.Options{
+		KeepTokens: conf.Budget(), Folder: folder, Project: project, Client: Client{}, Name: recovery.MovedName,
+	}
 }
 
 func (e *event) compact(paths config.Paths, conf config.Compact, started time.Time) ([]byte, error) {
@@ -137,7 +148,7 @@ func (e *event) store() recovery.Store { return recovery.ForConversation(e.Trans
 func (e *event) save(files []compact.File) error {
 	store := e.store()
 	for _, file := range files {
-		if err := store.Save(filepath.Join(store.Dir, file.Name), string(file.Content)); err != nil {
+		if err := store.Save(filepath.Join(store.Dir, file.Name), file.Content); err != nil {
 			return err
 		}
 	}

@@ -28,6 +28,12 @@ type row struct {
 	} `json:"results"`
 }
 
+// sentMessage is a message of the request. Its content is always a list, which is quicker to read.
+type sentMessage struct {
+	Role    conversation.Role `json:"role"`
+	Content []api.Block       `json:"content"`
+}
+
 // errPartialView is for a conversation of more than 4,096 messages, whose start the request leaves out.
 var errPartialView = errors.New("the client shows only a part of this conversation")
 
@@ -42,7 +48,7 @@ type joiner struct {
 
 // join gives one message for each of the agent's, and one for each of the user's
 // rows. A Handle names the rows that a message came from.
-func join(rows []row, request []api.Message) ([]conversation.Message, error) {
+func join(rows []row, request []sentMessage) ([]conversation.Message, error) {
 	j := joiner{rows: rows, byCall: map[string]int{}}
 	for i := range rows {
 		for _, result := range rows[i].Results {
@@ -54,9 +60,9 @@ func join(rows []row, request []api.Message) ([]conversation.Message, error) {
 		return nil, errPartialView
 	}
 	for start := 0; start < len(request); {
-		role, blocks := request[start].Role, request[start].Content.Blocks()
+		role, blocks := request[start].Role, api.Content(request[start].Content).Blocks()
 		for start++; start < len(request) && request[start].Role == role; start++ {
-			blocks = append(blocks, request[start].Content.Blocks()...)
+			blocks = append(blocks, api.Content(request[start].Content).Blocks()...)
 		}
 		if role == conversation.Assistant && len(blocks) > 0 {
 			j.joinAssistant(blocks)

@@ -1,12 +1,13 @@
 package compaction
 
 import (
+	"bytes"
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
 
 	"hookctl/pkg/compact"
 	"hookctl/pkg/conversation"
@@ -107,20 +108,23 @@ func idAfter(text, label string) string {
 	return rest
 }
 
-// argumentsOf gives input that is no object as one field, so that the archive still has it.
+// argumentsOf gives no fields for input that is not an object, which the API does not allow.
 func argumentsOf(input []byte) (args arguments) {
-	var values map[string]json.RawMessage
-	if json.Unmarshal(input, &values) != nil && len(input) > 0 {
-		return arguments{{Name: "input", JSON: input, Text: string(input)}}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(input), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
+		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		field := compact.Field{Name: name, JSON: values[name]}
-		if field.JSON == nil {
-			field.JSON = []byte("null")
+	for decoder.PeekKind() == '"' {
+		name, _ := decoder.ReadToken() // The event or the record around the input was valid JSON.
+		field, start := compact.Field{Name: name.String()}, decoder.InputOffset()
+		if decoder.PeekKind() == '"' {
+			text, _ := decoder.ReadToken()
+			field.Text = text.String()
+		} else {
+			value, _ := decoder.ReadValue()
+			field.Text = string(value)
 		}
-		if field.JSON[0] != '"' || json.Unmarshal(field.JSON, &field.Text) != nil {
-			field.Text = string(field.JSON)
-		}
+		field.JSON = bytes.TrimLeft(input[start:decoder.InputOffset()], ": \t\r\n")
 		args = append(args, field)
 	}
 	return args
