@@ -36,11 +36,12 @@ func resolve(conf config.Config, line shell.Line, flags config.Overrides) settin
 func (s *settings) override(layer config.Overrides) {
 	o := &s.options
 	asksForCut := layer.Threshold != nil || layer.Head != nil || layer.Tail != nil
+	asksForErrors := layer.OnlyErrors != nil && *layer.OnlyErrors
 	switch {
 	case layer.Mode != config.Mode{}:
 		o.Mode, o.HeadAndTail = filterMode(layer.Mode), asksForCut && layer.Mode != config.Lossless
-	case asksForCut && o.Mode == filter.Lossless:
-		o.Mode, o.HeadAndTail = filter.Careful, true
+	case (asksForCut || asksForErrors) && o.Mode == filter.Lossless:
+		o.Mode, o.HeadAndTail = filter.Careful, asksForCut
 	case asksForCut:
 		o.HeadAndTail = true
 	}

@@ -35,6 +35,7 @@ func TestModeAndCutFollowTheLayers(t *testing.T) {
 		{user: "command.git.tail = 5", cut: true},
 		{user: "defaults.tail_error = 200"},
 		{flags: head, cut: true},
+		{user: "defaults.mode = 'lossless'", flags: config.Overrides{OnlyErrors: new(true)}},
 		{user: "defaults.mode = 'lossless'", flags: head, cut: true},
 		{user: "defaults = {mode = 'lossless', head = 5}", mode: filter.Lossless},
 		{user: "defaults = {mode = 'careful', head = 5}", cut: true},
