@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"runtime"
 
 	"hookctl/internal/private"
 	"hookctl/pkg/filter"
@@ -57,7 +58,9 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 		Route: output.RouteOf(*e.Exit), Command: e.Args.Command, ExitCode: *e.Exit, Output: e.Output,
 		Window:  filter.Window{Limit: max(outputLimit, len(e.Output)), Preview: len(e.Output)},
 		Project: e.Directory, Session: e.Session,
-		Store: recovery.Store{Dir: outputDir(e.DataHome, call.Paths.Home)}, SavedAt: e.OutputPath,
+		// The tool has one name for every shell, so on Windows a command cannot be taken for a POSIX line.
+		PowerShell: runtime.GOOS == "windows",
+		Store:      recovery.Store{Dir: outputDir(e.DataHome, call.Paths.Home)}, SavedAt: e.OutputPath,
 	}
 	if job.SavedAt != "" {
 		// The client cuts by lines too, and its limits are settings: what it shows is the room that there is.
