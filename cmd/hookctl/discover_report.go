@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"hookctl/internal/strs"
 	"hookctl/pkg/output"
@@ -33,9 +34,11 @@ func printModel(w io.Writer, report discover.Report) {
 	without, with := model.Without, model.With
 	fmt.Fprintf(w, "%s of %s in %s\n\n", bold.on("A replay"),
 		counted(without.Requests, "request"), counted(report.Transcripts, "transcript"))
-	const row = "%-16s  %15s %8s  %14s %8s%s\n"
-	fmt.Fprintf(w, row, "", "context tokens", "", "modelled cost", "", "")
-	fmt.Fprintf(w, row, "Without hookctl", strs.Thousands(without.Context), "", strs.Thousands(without.Cost), "", "")
+	row := func(cells ...any) {
+		fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("%-16s  %15s %8s  %14s %8s  %s", cells...), " "))
+	}
+	row("", "context tokens", "", "modelled cost", "", "")
+	row("Without hookctl", strs.Thousands(without.Context), "", strs.Thousands(without.Cost), "", "")
 	for _, feature := range []struct {
 		name, deed string
 		discover.Saving
@@ -44,10 +47,10 @@ func printModel(w io.Writer, report discover.Report) {
 		{"Compaction", "time", model.Compaction},
 		{"Early compaction", "time", model.EarlyCompaction},
 	} {
-		fmt.Fprintf(w, row, feature.name, signed(-feature.Context), change(-feature.Context, without.Context),
-			signed(-feature.Cost), change(-feature.Cost, without.Cost), "  "+counted(feature.Times, feature.deed))
+		row(feature.name, signed(-feature.Context), change(-feature.Context, without.Context),
+			signed(-feature.Cost), change(-feature.Cost, without.Cost), counted(feature.Times, feature.deed))
 	}
-	fmt.Fprintf(w, row, "With hookctl", strs.Thousands(with.Context), change(with.Context-without.Context, without.Context),
+	row("With hookctl", strs.Thousands(with.Context), change(with.Context-without.Context, without.Context),
 		strs.Thousands(with.Cost), change(with.Cost-without.Cost, without.Cost), "")
 
 	verdict := "%.1f%% less"
@@ -87,14 +90,16 @@ func printFilterDiscovery(w io.Writer, report discover.Report) {
 	}
 	for _, route := range report.Routes {
 		fmt.Fprintf(w, "Saved on %s\t%s (%s), in %s\n", sources[output.Route(route.Name)],
-			strs.Thousands(route.Saved), percent(shareOf(route.Saved, total.Baseline)), counted(route.Shortened, "call"))
+			strs.Thousands(route.Saved), percent(shareOf(route.Saved, total.Baseline)),
+			counted(route.Shortened, "call"))
 	}
 	largestFirst := func(a, b ledger.Totals) int { return cmp.Compare(b.Baseline, a.Baseline) }
 	programs := slices.SortedStableFunc(slices.Values(report.Programs), largestFirst)
 	const row = "%s\t%7s\t%11s\t%11s\t%5s\n"
 	fmt.Fprintf(w, "\n"+row, "Program", "calls", "saved", "remaining", "share")
 	for _, p := range programs[:min(len(programs), shownPrograms)] {
-		fmt.Fprintf(w, row, p.Name, strs.Thousands(p.Calls), strs.Thousands(p.Saved), strs.Thousands(p.Sent), percent(p.SavedShare))
+		fmt.Fprintf(w, row, p.Name,
+			strs.Thousands(p.Calls), strs.Thousands(p.Saved), strs.Thousands(p.Sent), percent(p.SavedShare))
 	}
 	fmt.Fprintln(w, "\nLargest outputs that remain")
 	for _, call := range report.Largest {

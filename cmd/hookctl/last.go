@@ -38,7 +38,7 @@ func showLast(c *cli.Context, paths config.Paths) error {
 	if err != nil {
 		return err
 	}
-	entry, cut, err := nthCut(report.Cuts, number, describeScope(paths, scope))
+	entry, cut, err := nthCut(report, number, describeScope(paths, scope))
 	if err != nil {
 		return err
 	}
@@ -61,14 +61,15 @@ func cutNumber(args []string) (int, error) {
 	return number, nil
 }
 
-func nthCut(cuts []ledger.Entry, number int, scope string) (entry ledger.Entry, cut output.Cut, err error) {
-	if len(cuts) == 0 {
+func nthCut(report ledger.Report, number int, scope string) (entry ledger.Entry, cut output.Cut, err error) {
+	cuts := report.Total.Cut
+	if cuts == 0 {
 		return entry, cut, fmt.Errorf("no output has been cut%s", scope)
 	}
-	if number > len(cuts) {
-		return entry, cut, fmt.Errorf("there is no cut %d: the ledger has %s%s", number, counted(len(cuts), "cut"), scope)
+	if number > cuts {
+		return entry, cut, fmt.Errorf("there is no cut %d: the ledger has %s%s", number, counted(cuts, "cut"), scope)
 	}
-	entry = cuts[number-1]
+	entry = report.Cut(number)
 	if cut, err = output.CutOf(entry); err != nil {
 		err = fmt.Errorf("cannot show the cut of %s on %s: %w", entry.Program, entry.Time.Format(minuteFormat), err)
 	}

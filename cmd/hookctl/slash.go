@@ -101,9 +101,10 @@ func slashFigures(w io.Writer, paths config.Paths, event slashEvent) error {
 		fmt.Fprintln(table, "The filter has had nothing to shorten.")
 	}
 	printFilling(table, event.Context)
-	printLatestCuts(table, report.Cuts)
+	printLatestCuts(table, report)
 	err = table.Flush()
-	fmt.Fprintf(w, "%s All tokens are estimates.\n\n%s", describeSwitches(paths, event.Cwd), fenced("", figures.String()))
+	fmt.Fprintf(w, "%s All tokens are estimates.\n\n%s",
+		describeSwitches(paths, event.Cwd), fenced("", figures.String()))
 	return err
 }
 
@@ -148,17 +149,19 @@ func printFilling(w io.Writer, filling protocol.Filling) {
 	}
 }
 
-func printLatestCuts(w io.Writer, cuts []ledger.Entry) {
-	if len(cuts) > 0 {
+func printLatestCuts(w io.Writer, report ledger.Report) {
+	if report.Total.Cut > 0 {
 		fmt.Fprintln(w, "\nLatest cuts (/hookctl last N shows what the model was not shown)")
 	}
-	for i, entry := range cuts[:min(len(cuts), slashCuts)] {
+	for i := range min(report.Total.Cut, slashCuts) {
+		entry := report.Cut(i + 1)
 		command := entry.Program
 		if cut, err := output.ShownOf(entry); err == nil {
 			command = cut.Command
 		}
 		fmt.Fprintf(w, "  %d\t%s\t%s to %s\t%s\n", i+1, entry.Time.Format("15:04"),
-			strs.Thousands(tokens.OfBytes(entry.Raw)), strs.Thousands(tokens.OfBytes(entry.Sent)), ledger.CommandName(command))
+			strs.Thousands(tokens.OfBytes(entry.Raw)), strs.Thousands(tokens.OfBytes(entry.Sent)),
+			ledger.CommandName(command))
 	}
 }
 
@@ -171,7 +174,7 @@ func slashLast(w io.Writer, paths config.Paths, event slashEvent, args []string)
 	if err != nil {
 		return err
 	}
-	entry, cut, err := nthCut(report.Cuts, number, " in this conversation")
+	entry, cut, err := nthCut(report, number, " in this conversation")
 	if err != nil {
 		return err
 	}
@@ -184,7 +187,8 @@ func slashLast(w io.Writer, paths config.Paths, event slashEvent, args []string)
 	}
 	fmt.Fprintf(w, "The model was not shown the lines that start with a minus.\n\n%s", fenced("diff", text.String()))
 	if more := len(lines) - slashDiffLines; more > 0 {
-		fmt.Fprintf(w, "\n`hookctl last %d --session %.8s` shows %s more.\n", number, event.SessionID, counted(more, "line"))
+		fmt.Fprintf(w, "\n`hookctl last %d --session %.8s` shows %s more.\n",
+			number, event.SessionID, counted(more, "line"))
 	}
 	return nil
 }

@@ -100,7 +100,8 @@ func printLedger(w io.Writer, report ledger.Report, scope string) {
 	if len(report.Days) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\n%s, from %s to %s\n", bold.on("Filter"), report.Days[0].Name, report.Days[len(report.Days)-1].Name)
+	fmt.Fprintf(w, "\n%s, from %s to %s\n",
+		bold.on("Filter"), report.Days[0].Name, report.Days[len(report.Days)-1].Name)
 	printFiltering(w, report.Total)
 	printChart(w, "Day", lastDays(report.Days))
 	printChart(w, "Program", bestAndWorst(report.Programs))
@@ -120,7 +121,8 @@ func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
 	if totals.Count > 0 {
 		fmt.Fprintf(w, "Before\t%s in %s, %s of them early\n",
 			strs.Thousands(totals.Before), counted(totals.Count, "compaction"), strs.Thousands(totals.Early))
-		fmt.Fprintf(w, "After\t%s (%s left)\n", strs.Thousands(totals.After), percent(shareOf(totals.After, totals.Before)))
+		fmt.Fprintf(w, "After\t%s (%s left)\n",
+			strs.Thousands(totals.After), percent(shareOf(totals.After, totals.Before)))
 		fmt.Fprintf(w, "Time\t%.0f ms as a rule, %.0f ms at most\n", totals.MedianMS, totals.LongestMS)
 	}
 	fmt.Fprintf(w, "Text read back\t%s in %s\n", strs.Thousands(totals.ReadBack), counted(totals.Reads, "read"))
@@ -133,9 +135,11 @@ func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
 
 func printFiltering(w io.Writer, total ledger.Totals) {
 	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", strs.Thousands(total.Baseline), counted(total.Calls, "call"))
-	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n", strs.Thousands(total.Sent), counted(total.Shortened, "call"))
+	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n",
+		strs.Thousands(total.Sent), counted(total.Shortened, "call"))
 	fmt.Fprintf(w, "Read back\t%s, after %s of %s (%s)\n",
-		strs.Thousands(total.ReadBack), strs.Thousands(total.Recovered), counted(total.Cut, "cut"), percent(total.RecoveryRate))
+		strs.Thousands(total.ReadBack), strs.Thousands(total.Recovered), counted(total.Cut, "cut"),
+		percent(total.RecoveryRate))
 	fmt.Fprintf(w, "Saved\t%s (%s)\n", strs.Thousands(total.Saved), percent(total.SavedShare))
 }
 

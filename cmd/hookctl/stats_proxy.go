@@ -17,6 +17,7 @@ func printProxyUsage(w io.Writer, totals []usage.Total) {
 	fmt.Fprint(w, "Route\tback end\tmodel\trequests\tinput\toutput\tcache read\tcache write\n")
 	for _, t := range totals {
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", t.Route, t.Backend, t.Model,
-			strs.Thousands(t.Requests), strs.Thousands(t.Input), strs.Thousands(t.Output), strs.Thousands(t.CacheRead), strs.Thousands(t.CacheWrite))
+			strs.Thousands(t.Requests), strs.Thousands(t.Input), strs.Thousands(t.Output),
+			strs.Thousands(t.CacheRead), strs.Thousands(t.CacheWrite))
 	}
 }

@@ -14,14 +14,14 @@ import (
 )
 
 func discoverCall(command, result string) string {
-	id := fmt.Sprint(command, len(result))
+	id, failed := fmt.Sprint(command, len(result)), strings.HasPrefix(result, "Exit code")
 	var lines strings.Builder
 	for _, record := range []rig.Fields{
 		rig.Turn("assistant", []rig.Fields{
 			{"type": "tool_use", "id": id, "name": "Bash", "input": rig.Fields{"command": command}},
 		}),
 		rig.Turn("user", []rig.Fields{
-			{"type": "tool_result", "tool_use_id": id, "content": result, "is_error": strings.HasPrefix(result, "Exit")},
+			{"type": "tool_result", "tool_use_id": id, "content": result, "is_error": failed},
 		}),
 	} {
 		_ = json.NewEncoder(&lines).Encode(record)
@@ -56,7 +56,8 @@ func TestDiscoverReplaysTheUsersOwnAndWritesNothing(t *testing.T) {
 		t.Errorf("it left %v", after)
 	}
 	s.Write(s.ConfigFile(), "[command.seq]\nenabled = false")
-	if total := discoverReport(s, project, filepath.Join(project, "a.jsonl")).Total; total.Calls != 4 || total.Cut != 1 {
+	total := discoverReport(s, project, filepath.Join(project, "a.jsonl")).Total
+	if total.Calls != 4 || total.Cut != 1 {
 		t.Errorf("with seq exempt and a file named twice, got %+v", total)
 	}
 }

@@ -127,7 +127,8 @@ func TestStatsForOneProjectOrConversation(t *testing.T) {
 		{[]string{"--session"}, 1, 1},
 		{[]string{"--session", "cc"}, 0, 0},
 	} {
-		if got := figuresOf(s, test.flags...); got.Total.Calls != test.calls || got.Compaction.Count != test.compactions {
+		got := figuresOf(s, test.flags...)
+		if got.Total.Calls != test.calls || got.Compaction.Count != test.compactions {
 			t.Errorf("%q: got %d calls and %d compactions", test.flags, got.Total.Calls, got.Compaction.Count)
 		}
 	}

@@ -66,8 +66,9 @@ func TestStatsChargeReadsAgainstTheSaving(t *testing.T) {
 
 	total := statsOf(s).Total
 	estimate := func(size int) int64 { return int64(tokens.OfBytes(size)) }
-	if total.Calls != 1 || total.RecoveryRate != 1 || total.Baseline != estimate(len(output)) || total.Sent != estimate(len(filtered)) ||
-		total.ReadBack != estimate(len(output)+4) || total.Saved >= 0 {
+	got := [...]int64{int64(total.Calls), total.Baseline, total.Sent, total.ReadBack}
+	want := [...]int64{1, estimate(len(output)), estimate(len(filtered)), estimate(len(output) + 4)}
+	if got != want || total.RecoveryRate != 1 || total.Saved >= 0 {
 		t.Errorf("got %+v", total)
 	}
 	rig.Contains(t, s.Hookctl("stats"), "Estimated tokens", "after 1 of 1 cut (100%)", "  -----")
@@ -78,7 +79,8 @@ func TestStatsCountAgainstWhatTheClientShows(t *testing.T) {
 	s := enabled(t)
 	persisted, output := filepath.Join(s.Root, "tool-results", "b1.txt"), counting(100_000)
 	s.Write(persisted, output)
-	statsCall(s, "Bash", rig.Fields{"command": "seq"}, rig.Fields{"stdout": output[:30_000], "persistedOutputPath": persisted})
+	statsCall(s, "Bash", rig.Fields{"command": "seq"},
+		rig.Fields{"stdout": output[:30_000], "persistedOutputPath": persisted})
 	statsRead(s, persisted, output[:4000])
 	if total := statsOf(s).Total; total.Baseline != 500 || total.ReadBack != 1000 {
 		t.Errorf("got %+v", total)
@@ -88,17 +90,21 @@ func TestStatsCountAgainstWhatTheClientShows(t *testing.T) {
 func TestStatsSince(t *testing.T) {
 	s := rig.New(t)
 	for _, days := range []int{40, 10, 3, 0} {
-		rig.Must(t, statsLedger(s).Append(ledger.Entry{Time: time.Now().AddDate(0, 0, -days), Kind: ledger.Left, Program: "go"}))
+		entry := ledger.Entry{Time: time.Now().AddDate(0, 0, -days), Kind: ledger.Left, Program: "go"}
+		rig.Must(t, statsLedger(s).Append(entry))
 	}
-	for since, want := range map[string]int{"12h": 1, "7d": 2, "2w": 3, time.Now().AddDate(0, 0, -20).Format(time.DateOnly): 3, "": 4} {
+	date := time.Now().AddDate(0, 0, -20).Format(time.DateOnly)
+	for since, want := range map[string]int{"12h": 1, "7d": 2, "2w": 3, date: 3, "": 4} {
 		if report := statsOf(s, "--since", since); report.Total.Calls != want || len(report.Days) != want {
 			t.Errorf("--since %s: got %+v", since, report.Total)
 		}
 	}
-	for _, flags := range [][]string{{"--since", "7"}, {"--since", "-1d"}, {"--since", "-1h"}, {"--reset", "--since", "7d"}} {
-		if result := s.Run("", rig.Bin("hookctl"), append([]string{"stats"}, flags...)...); result.ExitCode != 2 || statsOf(s).Total.Calls != 4 {
-			t.Errorf("%q: got %+v", flags, result)
-		}
+	for _, since := range []string{"7", "-1d", "-1h"} {
+		wantRefusal(s, 2, "cannot read --since", "stats", "--since", since)
+	}
+	wantRefusal(s, 2, "takes no other flag", "stats", "--reset", "--since", "7d")
+	if calls := statsOf(s).Total.Calls; calls != 4 {
+		t.Errorf("after a refused reset there are %d calls", calls)
 	}
 }
 
@@ -122,7 +128,9 @@ func TestABrokenLedgerDoesNotStopTheFilter(t *testing.T) {
 	for name, spoil := range map[string]func(s *rig.Sandbox, path string){
 		"no state folder can be made": func(s *rig.Sandbox, _ string) { s.Write(filepath.Join(s.Home, ".local"), "") },
 		"a folder in its place":       func(s *rig.Sandbox, path string) { s.Write(filepath.Join(path, "x"), "") },
-		"garbage":                     func(s *rig.Sandbox, path string) { s.Write(path, strings.Repeat("\x00\xff\tseq\n", 9999)) },
+		"garbage": func(s *rig.Sandbox, path string) {
+			s.Write(path, strings.Repeat("\x00\xff\tseq\n", 9999))
+		},
 		"read-only": func(s *rig.Sandbox, path string) {
 			s.Write(path, "")
 			rig.Must(t, os.Chmod(path, 0o400))

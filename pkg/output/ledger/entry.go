@@ -71,12 +71,24 @@ func CommandName(command string) string {
 func PathName(text string) string { return printable(text, maxPath) }
 
 func printable(text string, size int) string {
+	if len(text) <= size && isPlainASCII(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return '?'
 		}
 		return r
 	}, strings.ToValidUTF8(text[:min(len(text), size)], ""))
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func (e Entry) line() string {
@@ -94,7 +106,10 @@ func parse(line string) (_ Entry, ok bool) {
 	if !ok {
 		return Entry{}, false
 	}
-	fields := strings.Split(strings.TrimSuffix(line, "\r"), "\t")
+	fields := make([]string, 0, 16) // This stays off the heap, which counts over a whole ledger.
+	for field := range strings.SplitSeq(strings.TrimSuffix(line, "\r"), "\t") {
+		fields = append(fields, field)
+	}
 	for _, format := range formats {
 		if start := len(fields) - format.fields; start >= 0 && strings.HasSuffix(fields[start], format.version) {
 			if entry, ok := fromFields(fields[start:]); ok {

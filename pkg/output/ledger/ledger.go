@@ -10,7 +10,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"hookctl/internal/private"
 )
@@ -44,12 +43,6 @@ func (l Ledger) Append(entry Entry) error {
 	return l.log.Append([]byte(entry.line()))
 }
 
-// All yields every entry, oldest first.
-func (l Ledger) All() (iter.Seq[Entry], error) {
-	text, err := l.log.Read()
-	return entries(text), err
-}
-
 // Recent yields the last entries, newest first, at a cost that does not grow
 // with the ledger. It passes over lines that do not hold the given name.
 func (l Ledger) Recent(name string) iter.Seq[Entry] {
@@ -79,17 +72,6 @@ func (l Ledger) Reset() error {
 		}
 	}
 	return nil
-}
-
-// entries skips lines that are torn or of another version.
-func entries(text string) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for line := range strings.Lines(text) {
-			if entry, ok := parse(line); ok && !yield(entry) {
-				return
-			}
-		}
-	}
 }
 
 // tail is the end of a file, or nothing if it cannot be read.

@@ -3,11 +3,13 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 )
 
 func sample(program string) Entry {
@@ -28,6 +30,16 @@ const (
 
 var samples = map[string]Entry{lineOfVersionOne: sampleOfVersionOne, sampleLine: sample("go")}
 
+func entries(text string) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for line := range strings.Lines(text) {
+			if entry, ok := parse(line); ok && !yield(entry) {
+				return
+			}
+		}
+	}
+}
+
 func TestEachVersionIsReadAsPeopleSaveIt(t *testing.T) {
 	for line, want := range samples {
 		text := "v3\ta later format\n" + line + strings.Replace(line, "\n", "\r\n", 1) + "\ufeff" + line
@@ -44,9 +56,9 @@ func TestALedgerOfVersionOneOpensWholeAndGrows(t *testing.T) {
 	if err = errors.Join(err, os.WriteFile(book.Path(), old, 0o600), book.Append(sample("go"))); err != nil {
 		t.Fatal(err)
 	}
-	all, _ := book.All()
+	all, _ := book.log.Read()
 	var got []string
-	for entry := range all {
+	for entry := range entries(all) {
 		got = append(got, fmt.Sprint(entry.Kind, " ", entry.Program, " ", entry.Baseline, " ", entry.Session))
 	}
 	want := []string{"cut seq 1891 ", "read seq 0 ", "reread seq 0 ", "left cat 291 ", "cut go 2000 s-1"}
@@ -110,8 +122,8 @@ func TestTheLedgerIsBoundedAndRecentSpansARotation(t *testing.T) {
 	if read := len(slices.Collect(book.Recent(""))) * len(sampleLine); read > recentSize {
 		t.Errorf("Recent read %d bytes", read)
 	}
-	all, err := book.All()
-	if kept, want := len(slices.Collect(all)), len(full)/len(sampleLine)+2; err != nil || kept != want {
+	report, err := book.Report(Scope{})
+	if kept, want := report.Total.Calls, len(full)/len(sampleLine)+2; err != nil || kept != want {
 		t.Errorf("kept %d lines, want %d: %v", kept, want, err)
 	}
 }
@@ -140,7 +152,13 @@ func TestSavingsAreNet(t *testing.T) {
 func FuzzEntry(f *testing.F) {
 	f.Add(sampleLine)
 	f.Add("a\tb\n\x1b[2J" + strings.Repeat("é", 50))
+	f.Add(compactionOpening + `"fallback":"\u001b[2J","time":"2027-01-01T00:00:00Z"}`)
 	f.Fuzz(func(t *testing.T, text string) {
+		for record := range compactions(text) {
+			if strings.ContainsFunc(record.Fallback+record.Trigger+record.Project+record.Session, unicode.IsControl) {
+				t.Errorf("got %+v", record)
+			}
+		}
 		for entry := range entries(text) {
 			if again, ok := parse(entry.line() + "\n"); !ok || again != entry {
 				t.Errorf("%+v came back as %+v", entry, again)

@@ -37,15 +37,21 @@ func (s Scope) covers() func(time.Time, Origin) bool {
 type Report struct {
 	Summary
 	Compaction CompactionTotals `json:"compaction"`
-	// Cuts are the calls from which the filter dropped text, newest first.
-	Cuts []Entry `json:"-"`
 	// Sessions are the conversations that were counted, the most recently active first.
 	Sessions []string `json:"-"`
+	// cuts are the lines of the calls from which the filter dropped text, oldest first.
+	cuts []string
+}
+
+// Cut is the latest cut for 1, the one before for 2, and so on up to Total.Cut.
+func (r Report) Cut(number int) Entry {
+	entry, _ := parse(r.cuts[len(r.cuts)-number])
+	return entry
 }
 
 // Report sums up the part of the ledger that a scope picks.
 func (l Ledger) Report(scope Scope) (report Report, err error) {
-	entries, err := l.All()
+	text, err := l.log.Read()
 	if err != nil {
 		return report, err
 	}
@@ -59,8 +65,12 @@ func (l Ledger) Report(scope Scope) (report Report, err error) {
 		covers     = scope.covers()
 		lastActive = map[string]time.Time{}
 	)
-	for entry := range entries {
-		if !covers(entry.Time, entry.Origin) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, scope.Session) {
+			continue // This spares the parsing of most lines.
+		}
+		entry, ok := parse(line)
+		if !ok || !covers(entry.Time, entry.Origin) {
 			continue
 		}
 		lastActive[entry.Session] = entry.Time
@@ -69,7 +79,7 @@ func (l Ledger) Report(scope Scope) (report Report, err error) {
 			continue
 		}
 		if tally.Add(entry); entry.Kind == Cut {
-			report.Cuts = append(report.Cuts, entry)
+			report.cuts = append(report.cuts, line)
 		}
 	}
 	for record := range records {
@@ -80,7 +90,6 @@ func (l Ledger) Report(scope Scope) (report Report, err error) {
 			lastActive[record.Session] = record.Time
 		}
 	}
-	slices.Reverse(report.Cuts)
 	report.Summary, report.Compaction, report.Sessions = tally.Summary(), compaction.totals(), byRecency(lastActive)
 	return report, nil
 }

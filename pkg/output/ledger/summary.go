@@ -68,7 +68,8 @@ type Tally struct {
 // Add counts a call, or a read of its full output. Days are those of the local time zone.
 func (t *Tally) Add(entry Entry) {
 	t.total.add(entry)
-	t.days.add(entry.Time.Local().Format(time.DateOnly), entry)
+	var day [len(time.DateOnly)]byte
+	t.days.add(string(entry.Time.Local().AppendFormat(day[:0], time.DateOnly)), entry)
 	t.programs.add(cmp.Or(Name(entry.Program), "(unknown)"), entry)
 	t.routes.add(Name(entry.Route), entry)
 }

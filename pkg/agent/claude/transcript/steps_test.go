@@ -15,7 +15,8 @@ func FuzzSteps(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		err := Steps(strings.NewReader(text), func(step Step) {
 			u, isMessage := step.Usage, step.Role == conversation.User || step.Role == conversation.Assistant
-			if min(u.Input, u.Output, u.CacheRead, u.CacheWrite, u.LongCacheWrite) < 0 || isMessage == (step.Compaction != "") {
+			least := min(u.Input, u.Output, u.CacheRead, u.CacheWrite, u.LongCacheWrite)
+			if least < 0 || isMessage == (step.Compaction != "") {
 				t.Errorf("got %+v", step)
 			}
 		})

@@ -72,7 +72,8 @@ func holds(view []conversation.Message, part string) bool {
 	partBytes := []byte(part)
 	for i := range slices.Backward(view) {
 		for j := range view[i].Blocks {
-			if block := &view[i].Blocks[j]; strings.Contains(block.Text, part) || bytes.Contains(block.Input, partBytes) {
+			block := &view[i].Blocks[j]
+			if strings.Contains(block.Text, part) || bytes.Contains(block.Input, partBytes) {
 				return true
 			}
 		}

@@ -150,14 +150,17 @@ func TestTextCountsAsDenselyAsTheConversationWasBilled(t *testing.T) {
 
 func TestAHiddenTextIsChargedOnceWhenTheAgentUsesIt(t *testing.T) {
 	const line = "return fmt.Errorf(tooLong)"
-	edit := conversation.Block{Kind: conversation.Call, Tool: "Edit", Input: []byte(`{"old_string":"a\n\t` + line + `"}`)}
+	call := func(tool, input string) conversation.Block {
+		return conversation.Block{Kind: conversation.Call, Tool: tool, Input: []byte(input)}
+	}
+	edit := call("Edit", `{"old_string":"a\n\t`+line+`"}`)
 	for name, test := range map[string]struct {
 		said  string
 		uses  conversation.Block
 		reads int
 	}{
 		"a hidden name":              {"", conversation.Block{Text: "See parseConfig and max_size."}, 1},
-		"after an escaped line end":  {"", conversation.Block{Kind: conversation.Call, Input: []byte(`"\nmax_size"`)}, 1},
+		"after an escaped line end":  {"", call("Write", `"\nmax_size"`), 1},
 		"a name that was left":       {"", conversation.Block{Text: "See stillHere."}, 0},
 		"a name that the user gave":  {"Try parseConfig.", conversation.Block{Text: "See parseConfig."}, 0},
 		"a word that anyone may use": {"", conversation.Block{Text: "See the configuration."}, 0},
