@@ -10,7 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+	"unsafe"
 )
 
 // FileMode is the mode of every file that we create.
@@ -66,10 +66,12 @@ func Read(path string, limit int64) (string, error) {
 	if info.Size() > limit {
 		return "", fmt.Errorf("%s is %w: %d bytes, and the limit is %d", path, ErrTooLarge, info.Size(), limit)
 	}
-	var text strings.Builder
-	text.Grow(int(info.Size()))
-	_, err = io.Copy(&text, io.LimitReader(file, info.Size()))
-	return text.String(), err
+	text := make([]byte, info.Size())
+	size, err := io.ReadFull(file, text)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil // The file has shrunk meanwhile.
+	}
+	return unsafe.String(unsafe.SliceData(text), size), err // Nothing else holds the bytes, so they need no copy.
 }
 
 // Exists reports whether a path leads to anything.

@@ -1,13 +1,9 @@
 package claude
 
 import (
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	json "github.com/goccy/go-json"
 
 	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/filter"
@@ -25,19 +21,16 @@ const (
 // afterFailure answers the mod, which passes on a PostToolUseFailure event, with
 // the text that the model should read. The client does not cut that text again.
 func afterFailure(call hook.Call) ([]byte, error) {
-	var event toolEvent
-	if err := call.Decode(&event); err != nil || event.Interrupted || !isShell(event.ToolName) {
+	event, err := readToolEvent(call)
+	if err != nil || event.fields.IsTrue("is_interrupt") || !isShell(event.tool) {
 		return nil, err
 	}
-	var input shellInput
-	if err := json.Unmarshal(event.ToolInput, &input); err != nil {
-		return nil, fmt.Errorf("malformed tool_input: %w", err)
-	}
-	job, ok := failureJob(event.ToolName, input.Command, event.Error)
+	text := event.fields.Text("error")
+	job, ok := failureJob(event.tool, event.input().Text("command"), text)
 	if !ok {
 		return nil, nil
 	}
-	exitLine := strings.TrimSuffix(event.Error, job.Output)
+	exitLine := strings.TrimSuffix(text, job.Output)
 	if whole, found := shellprefix.Take(call.Paths, event.SessionID, job.Output); found {
 		room := utf8.RuneCountInString(job.Output) // We take no more of the context than the client would have.
 		job.Output, job.Window = whole, filter.Window{Limit: room, Preview: room}
@@ -46,10 +39,7 @@ func afterFailure(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	reply, badReply := hook.Encode(struct {
-		Text string `json:"text"`
-	}{exitLine + strings.TrimSuffix(result.Text, "\n")})
-	return reply, errors.Join(err, badReply)
+	return hook.Object{}.With("text", hook.Quote(exitLine+strings.TrimSuffix(result.Text, "\n"))).JSON(), err
 }
 
 // failureJob takes the text of a command that ran to its end and failed. Any

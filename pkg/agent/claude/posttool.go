@@ -5,11 +5,8 @@ package claude
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
-
-	json "github.com/goccy/go-json"
 
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/shellprefix"
@@ -40,49 +37,50 @@ func PostTool(call hook.Call) ([]byte, error) {
 // toolEvent is the event after a tool call. The form of its input and response depends on the tool.
 type toolEvent struct {
 	protocol.Event
-	ToolName     string          `json:"tool_name"`
-	ToolInput    json.RawMessage `json:"tool_input"`
-	ToolResponse json.RawMessage `json:"tool_response"`
-	Server       struct {
-		Name string `json:"name"`
-	} `json:"mcp_server"`
-	// A failed call has these in place of a response.
-	Error       string `json:"error"`
-	Interrupted bool   `json:"is_interrupt"`
+	fields hook.Object
+	tool   string
 }
 
-// update is what a reply to PostToolUse changes. Either part may be missing.
-type update struct {
-	EventName string          `json:"hookEventName"`
-	Response  json.RawMessage `json:"updatedToolOutput,omitempty"`
-	Context   string          `json:"additionalContext,omitempty"`
+func readToolEvent(call hook.Call) (toolEvent, error) {
+	event, fields, err := protocol.Read(call)
+	return toolEvent{event, fields, fields.Text("tool_name")}, err
 }
+
+func (e toolEvent) input() hook.Object { return e.fields.Object("tool_input") }
 
 func afterSuccess(call hook.Call) ([]byte, error) {
-	var event toolEvent
-	if err := call.Decode(&event); err != nil || !event.Is("PostToolUse") || len(event.ToolResponse) == 0 {
+	event, err := readToolEvent(call)
+	if err != nil || !event.Is("PostToolUse") {
 		return nil, err
 	}
 	var (
-		change update
-		err    error
+		response []byte
+		// source is the path or the command by which the agent may have read a full output.
+		source string
 	)
 	switch {
-	case strings.HasPrefix(event.ToolName, mcpPrefix):
-		change.Response, err = event.filterMCP(call.Paths)
-	case event.ToolResponse[0] != '{': // Codex sends the same event with a string for a response.
-	case isShell(event.ToolName):
-		change, err = event.filterShell(call.Paths)
-	case event.ToolName == "Read":
-		change.Context, err = event.countRead(call.Paths)
+	case strings.HasPrefix(event.tool, mcpPrefix):
+		response, err = event.filterMCP(call.Paths)
+	case isShell(event.tool):
+		source = event.input().Text("command")
+		response, err = event.filterShell(call.Paths)
+	case event.tool == "Read":
+		source = event.input().Text("file_path")
+		event.countRead(source, call.Paths)
 	}
-	if change.Response == nil && change.Context == "" {
+	reply := hook.Object{}.With("updatedToolOutput", response)
+	if recovery.NamesFullOutput(source) && event.store(call.Paths).First("hint-"+event.SessionID+event.AgentID) {
+		reply = reply.With("additionalContext", hook.Quote(offHint))
+	}
+	if len(reply) == 0 {
 		return nil, err
 	}
-	change.EventName = event.Name
-	reply, badReply := hook.Encode(protocol.Reply[update]{Output: change})
-	return reply, errors.Join(err, badReply)
+	return protocol.Answer(event.Name, reply), err
 }
+
+// offHint goes once to an agent that has needed a full output, so that no footer has to carry it.
+const offHint = "To get a command's output unfiltered next time, put HOOKCTL=off in front of the command " +
+	"(in PowerShell: $env:HOOKCTL='off';)."
 
 // place tells a job which conversation it belongs to.
 func (e toolEvent) place(job output.Job, paths config.Paths) output.Job {
@@ -96,41 +94,7 @@ func (e toolEvent) store(paths config.Paths) recovery.Store {
 }
 
 // countRead charges a Read of a saved output to the call that saved it. The result itself stays exact.
-func (e toolEvent) countRead(paths config.Paths) (hint string, err error) {
-	var input struct {
-		Path string `json:"file_path"`
-	}
-	var response struct {
-		File struct {
-			Content string `json:"content"`
-		} `json:"file"`
-	}
-	if err := e.decode(&input, &response); err != nil {
-		return "", err
-	}
-	reader := ledger.Origin{Project: e.Project(paths), Session: e.SessionID}
-	output.CountRead(paths, reader, input.Path, len(response.File.Content))
-	return e.hintFor(input.Path, paths), nil
-}
-
-func (e toolEvent) decode(input, response any) error {
-	if err := json.Unmarshal(e.ToolInput, input); err != nil {
-		return fmt.Errorf("malformed tool_input: %w", err)
-	}
-	if err := json.Unmarshal(e.ToolResponse, response); err != nil {
-		return fmt.Errorf("malformed tool_response: %w", err)
-	}
-	return nil
-}
-
-// offHint reaches only an agent that has needed a full output, so no footer has to carry it.
-const offHint = "To get a command's output unfiltered next time, put HOOKCTL=off in front of the command " +
-	"(in PowerShell: $env:HOOKCTL='off';)."
-
-// hintFor is the offHint, the first time that an agent's path or command names a full output of ours.
-func (e toolEvent) hintFor(text string, paths config.Paths) string {
-	if recovery.NamesFullOutput(text) && e.store(paths).First("hint-"+e.SessionID+e.AgentID) {
-		return offHint
-	}
-	return ""
+func (e toolEvent) countRead(path string, paths config.Paths) {
+	content := e.fields.Object("tool_response").Object("file").Text("content")
+	output.CountRead(paths, ledger.Origin{Project: e.Project(paths), Session: e.SessionID}, path, len(content))
 }

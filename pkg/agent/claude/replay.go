@@ -3,8 +3,7 @@ package claude
 import (
 	"strings"
 
-	json "github.com/goccy/go-json"
-
+	"hookctl/pkg/hook"
 	"hookctl/pkg/output"
 )
 
@@ -12,15 +11,19 @@ import (
 // and the text that the model read. It reports false for a call that we leave alone.
 // The caller adds the project and the store.
 func JobOf(tool string, input []byte, text string, failed bool) (job output.Job, ours bool) {
-	if strings.HasPrefix(tool, mcpPrefix) {
-		return mcpJob(tool, input, text), !failed
-	}
-	var call shellInput
-	if !isShell(tool) || json.Unmarshal(input, &call) != nil || call.Background {
+	isMCP := strings.HasPrefix(tool, mcpPrefix)
+	if !isMCP && !isShell(tool) {
 		return job, false
 	}
-	if failed {
-		return failureJob(tool, call.Command, text)
+	arguments, _ := hook.ParseObject(input)
+	switch {
+	case isMCP:
+		return mcpJob(tool, arguments, text), !failed
+	case arguments == nil || arguments.IsTrue("run_in_background"):
+		return job, false
+	case failed:
+		return failureJob(tool, arguments.Text("command"), text)
+	default:
+		return shellJob(tool, arguments.Text("command"), text), true
 	}
-	return shellJob(tool, call.Command, text), true
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"unicode/utf8"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/window"
 	"hookctl/pkg/config"
@@ -18,23 +16,10 @@ const powerShellTool = "PowerShell"
 
 func isShell(tool string) bool { return tool == "Bash" || tool == powerShellTool }
 
-type shellInput struct {
-	Command    string `json:"command"`
-	Background bool   `json:"run_in_background"`
-}
-
-// shellResponse has the command's stderr merged into Stdout. The response's own
-// stderr field holds only the client's notices, and is carried through.
-type shellResponse struct {
-	Stdout           string `json:"stdout"`
-	Interrupted      bool   `json:"interrupted"`
-	IsImage          bool   `json:"isImage"`
-	BackgroundTaskID string `json:"backgroundTaskId"`
-	PersistedPath    string `json:"persistedOutputPath"`
-}
-
-func (r shellResponse) isFinishedText() bool {
-	return !r.Interrupted && !r.IsImage && r.BackgroundTaskID == ""
+// isFinishedText reports whether a response holds the text of a command that has ended by itself.
+func isFinishedText(input, response hook.Object) bool {
+	inBackground := input.IsTrue("run_in_background") || response.Text("backgroundTaskId") != ""
+	return !inBackground && !response.IsTrue("interrupted") && !response.IsTrue("isImage")
 }
 
 func shellJob(tool, command, printed string) output.Job {
@@ -44,26 +29,27 @@ func shellJob(tool, command, printed string) output.Job {
 	}
 }
 
-func (e toolEvent) filterShell(paths config.Paths) (change update, err error) {
-	var (
-		input    shellInput
-		response shellResponse
-	)
-	if err := e.decode(&input, &response); err != nil || input.Background || !response.isFinishedText() {
-		return change, err
+// filterShell returns the whole response with a new stdout, since the client ignores a partial
+// one, or nil. The command's stderr is merged into stdout. The response's own stderr holds
+// only the client's notices, and is carried through with all else.
+func (e toolEvent) filterShell(paths config.Paths) ([]byte, error) {
+	input, response := e.input(), e.fields.Object("tool_response")
+	// Codex sends the same event with a string for a response.
+	if response == nil || !isFinishedText(input, response) {
+		return nil, nil
 	}
-	job := e.place(shellJob(e.ToolName, input.Command, response.Stdout), paths)
-	if job, err = inWindow(job, response.PersistedPath, paths.Claude); err != nil {
-		return change, err
+	job := e.place(shellJob(e.tool, input.Text("command"), response.Text("stdout")), paths)
+	job, err := inWindow(job, response.Text("persistedOutputPath"), paths.Claude)
+	if err != nil {
+		return nil, err
 	}
 	result, err := output.Do(paths, job)
-	change.Context = e.hintFor(input.Command, paths)
 	if !result.Changed {
-		return change, err
+		return nil, err
 	}
-	updated, badResponse := withStdout(e.ToolResponse, result.Text)
-	change.Response = updated
-	return change, errors.Join(err, badResponse)
+	// With these two the client would cut the new text to its preview.
+	response = response.With("persistedOutputPath", nil).With("persistedOutputSize", nil)
+	return response.With("stdout", hook.Quote(result.Text)).JSON(), err
 }
 
 // inWindow gives the job its whole output and the client's limit. The event nearly
@@ -83,21 +69,4 @@ func inWindow(job output.Job, persistedPath string, client config.Claude) (_ out
 		job.Window.Limit = len(job.Output)
 	}
 	return job, err
-}
-
-// withStdout returns the whole response with a new stdout, because the client
-// ignores a partial one, and its fields change from release to release.
-func withStdout(response json.RawMessage, stdout string) (json.RawMessage, error) {
-	var fields map[string]json.RawMessage
-	err := json.Unmarshal(response, &fields)
-	if err != nil {
-		return nil, err
-	}
-	if fields["stdout"], err = hook.Encode(stdout); err != nil {
-		return nil, err
-	}
-	// With these the client would cut the new text to its preview.
-	delete(fields, "persistedOutputPath")
-	delete(fields, "persistedOutputSize")
-	return hook.Encode(fields)
 }

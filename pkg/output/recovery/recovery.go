@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -49,20 +50,23 @@ func (s Store) Save(path, output string) error {
 	if err := s.prepare(); err != nil {
 		return err
 	}
+	// An earlier footer may point at this name: never put other text there.
+	switch old, err := private.Read(path, int64(len(output))); {
+	case err == nil && old == output:
+		return os.Chtimes(path, time.Time{}, time.Now()) // Pruning counts from the newest footer.
+	case !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s already holds other text", path)
+	}
 	draft, err := os.CreateTemp(s.Dir, Prefix+"draft-")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
 	_, err = draft.WriteString(output)
-	if err = errors.Join(err, draft.Close()); err != nil {
-		return err
+	if err = errors.Join(err, draft.Close()); err == nil {
+		err = atomic.ReplaceFile(draft.Name(), path)
 	}
-	// An earlier footer may point at this name: never put other text there.
-	if old, err := private.Read(path, int64(len(output))); !errors.Is(err, fs.ErrNotExist) && old != output {
-		return fmt.Errorf("%s already holds other text", path)
-	}
-	if err := atomic.ReplaceFile(draft.Name(), path); err != nil {
+	if err != nil {
+		_ = os.Remove(draft.Name())
 		return err
 	}
 	s.prune()

@@ -17,11 +17,8 @@ const eventName = "UserPromptSubmit"
 
 // UserPrompt adds one line with the memory file's path to a person's prompt, once there is such a file.
 func UserPrompt(call hook.Call) ([]byte, error) {
-	var event struct {
-		protocol.Event
-		Prompt string `json:"prompt"`
-	}
-	if err := call.Decode(&event); err != nil || !event.Is(eventName) || event.SessionID == "" {
+	event, fields, err := protocol.Read(call)
+	if err != nil || !event.Is(eventName) || event.SessionID == "" {
 		return nil, err
 	}
 	name, err := store.Name(event.SessionID, event.AgentID)
@@ -37,7 +34,7 @@ func UserPrompt(call hook.Call) ([]byte, error) {
 	if !file.Exists() || !call.Paths.MemoryOn(project) {
 		return nil, nil
 	}
-	if event.AgentID != "" || event.Prompt != "" && transcript.Typed(event.Prompt) == "" {
+	if prompt := fields.Text("prompt"); event.AgentID != "" || prompt != "" && transcript.Typed(prompt) == "" {
 		return nil, file.Trace(eventName, "skipped", 0)
 	}
 	pointer := "This conversation's memory file (earlier messages, open tasks, preferences) is " + file.Path()

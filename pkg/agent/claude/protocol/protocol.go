@@ -3,6 +3,7 @@ package protocol
 
 import (
 	"cmp"
+	"fmt"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
@@ -17,6 +18,20 @@ type Event struct {
 	Cwd            string `json:"cwd"`
 	AgentID        string `json:"agent_id"`
 	CursorVersion  string `json:"cursor_version"`
+}
+
+// Read returns the shared fields of a call's event, and all of its fields. It is
+// quicker than Call.Decode, for a hook that runs at every step.
+func Read(call hook.Call) (Event, hook.Object, error) {
+	fields, err := hook.ParseObject(call.Input)
+	if err != nil {
+		return Event{}, nil, fmt.Errorf("malformed event: %w", err)
+	}
+	return Event{
+		Name: fields.Text("hook_event_name"), SessionID: fields.Text("session_id"),
+		TranscriptPath: fields.Text("transcript_path"), Cwd: fields.Text("cwd"),
+		AgentID: fields.Text("agent_id"), CursorVersion: fields.Text("cursor_version"),
+	}, fields, nil
 }
 
 // Is reports whether this is Claude Code's event of that name. Other agents
@@ -34,9 +49,11 @@ type Reply[T any] struct {
 
 // Context is the reply that adds text to the conversation.
 func Context(eventName, text string) ([]byte, error) {
-	type context struct {
-		EventName string `json:"hookEventName"`
-		Text      string `json:"additionalContext"`
-	}
-	return hook.Encode(Reply[context]{context{eventName, text}})
+	return Answer(eventName, hook.Object{}.With("additionalContext", hook.Quote(text))), nil
+}
+
+// Answer is the reply to the event with that name, with the given fields.
+func Answer(eventName string, fields hook.Object) []byte {
+	fields = fields.With("hookEventName", hook.Quote(eventName))
+	return hook.Object{}.With("hookSpecificOutput", fields.JSON()).JSON()
 }

@@ -1,0 +1,116 @@
+package hook
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"unsafe"
+
+	"github.com/goccy/go-json/jsontext"
+)
+
+// Object is a JSON object whose values are still as they were spelled, so that a
+// reply can carry fields that we do not know. It is for the hooks that run at every
+// step: it copies nothing and needs no reflection, which Call.Decode does at each start.
+type Object []member
+
+type member struct {
+	name  string
+	value []byte
+}
+
+// ParseObject checks all of the text, and returns values that point into it.
+func ParseObject(text []byte) (object Object, err error) {
+	// A client may cut an output in the middle of a character.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
+		return nil, errors.Join(errors.New("not a JSON object"), err)
+	}
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		if token.Kind() == '}' {
+			break
+		}
+		name := token.String()
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		end := int(decoder.InputOffset())
+		object = append(object, member{name, text[end-len(value) : end]})
+	}
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("text follows the JSON object")
+	}
+	return object, nil
+}
+
+// Raw is the JSON of a field, or nil.
+func (o Object) Raw(name string) []byte {
+	for _, field := range o {
+		if field.name == name {
+			return field.value
+		}
+	}
+	return nil
+}
+
+// Text is a field's string. It is empty if the field is missing or of another type.
+func (o Object) Text(name string) string { return Unquote(o.Raw(name)) }
+
+// IsTrue reports whether a field is true.
+func (o Object) IsTrue(name string) bool { return string(o.Raw(name)) == "true" }
+
+// Object is a field's object. It is empty if the field is missing or of another type.
+func (o Object) Object(name string) Object {
+	object, _ := ParseObject(o.Raw(name))
+	return object
+}
+
+// Names lists the fields in order.
+func (o Object) Names() (names []string) {
+	for _, field := range o {
+		names = append(names, field.name)
+	}
+	return names
+}
+
+// With returns a copy in which a field has the given JSON. Nil leaves the field out.
+func (o Object) With(name string, value []byte) Object {
+	changed := slices.Clone(o)
+	if i := slices.Index(o.Names(), name); i >= 0 {
+		changed[i].value = value
+	} else {
+		changed = append(changed, member{name, value})
+	}
+	return slices.DeleteFunc(changed, func(field member) bool { return field.value == nil })
+}
+
+// JSON spells the object.
+func (o Object) JSON() []byte {
+	fields := make([][]byte, len(o))
+	for i, field := range o {
+		fields[i] = slices.Concat(Quote(field.name), []byte(":"), field.value)
+	}
+	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}"))
+}
+
+// Quote spells a text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
+func Quote(text string) []byte {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return quoted
+}
+
+// Unquote reads a JSON string that has been checked, and gives "" for any other value.
+func Unquote(value []byte) string {
+	if !bytes.HasPrefix(value, []byte(`"`)) {
+		return ""
+	}
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // Half a character becomes U+FFFD.
+	return unsafe.String(unsafe.SliceData(text), len(text))
+}
