@@ -20,6 +20,7 @@ const (
 	// since the client reports a hook that it had to kill.
 	Timeout = 20 * time.Second
 
+	// inputPatience is for a stdin that nobody closes. A large event gets longer.
 	inputPatience = time.Second
 	workPatience  = Timeout - 5*time.Second
 )
@@ -52,7 +53,7 @@ func Main(name string, handle Handler) {
 		os.Exit(0)
 	})
 	// Read even when off: the client reports a hook that leaves its pipe unread.
-	input, badInput := readEvent(os.Stdin)
+	input, badInput := readEvent(os.Stdin, func() { watchdog.Reset(workPatience) })
 	if err := errors.Join(badOptions, badInput); err != nil || !enabled {
 		report(err)
 		return

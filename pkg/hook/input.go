@@ -14,11 +14,13 @@ const (
 	usualEventSize = 64 << 10
 )
 
-// readEvent reads stdin to its end, without a byte order mark.
-func readEvent(stdin io.Reader) ([]byte, error) {
+// readEvent reads stdin to its end, without a byte order mark. It calls onLarge
+// once the event has proved larger than usual.
+func readEvent(stdin io.Reader, onLarge func()) ([]byte, error) {
 	event := bytes.NewBuffer(make([]byte, 0, usualEventSize+bytes.MinRead))
 	size, err := event.ReadFrom(io.LimitReader(stdin, usualEventSize))
 	if size == usualEventSize {
+		onLarge()
 		// A pipe does not tell its length, and a buffer that grows is copied each time.
 		event = bytes.NewBuffer(append(reserve(MaxEventSize+1+bytes.MinRead), event.Bytes()...))
 		_, err = event.ReadFrom(io.LimitReader(stdin, MaxEventSize+1-size))

@@ -81,6 +81,7 @@ func shown(window filter.Window, text string) int {
 	if window.Shown(len(text)) == len(text) {
 		return len(text)
 	}
+	text = text[:min(len(text), utf8.UTFMax*(window.Limit+1))] // That much is past the limit in any script.
 	characters := utf8.RuneCountInString(text)
 	return int(int64(len(text)) * int64(window.Shown(characters)) / int64(characters))
 }
