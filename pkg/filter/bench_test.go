@@ -42,6 +42,12 @@ func loads() []load {
 		{"open brackets", func(int) string { return "[\n" }},
 		{"stairs", func(i int) string { return strings.Repeat(" ", 1+i%400) + "✓ passes\n" }},
 		{"redraws", func(i int) string { return fmt.Sprintf("\x1b[2K\r%d%%", i) }},
+		{"notes", func(i int) string {
+			return "a.py:1: " + [...]string{"error", "note"}[min(i, 1)] + ": it is " + letters(i) + "\n"
+		}},
+		{"hits", func(i int) string { return fmt.Sprintf("src/pkg%d/f%d.go:%d:\treturn total(%d)\n", i/90, i/9, i, i) }},
+		{"chinese", func(i int) string { return "订单 " + letters(i) + " 已经处理完毕，没有任何问题\n" }},
+		{"blank lines", func(int) string { return "\n" }},
 		{"quotes", func(int) string { return "a.c:1:1: warning: x" + strings.Repeat("it's ‘", 200) + "\n" }},
 	}
 }

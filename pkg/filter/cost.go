@@ -3,9 +3,32 @@ package filter
 // clearlySmaller tells whether a saving is worth a text that the agent did not expect.
 func clearlySmaller(after, before int) bool { return before-after >= max(12, before/25) }
 
+// isMuchSmaller spares the counting of tokens where bytes settle the matter.
+func isMuchSmaller(result Result, output string) bool {
+	const large = 8 << 10
+	return result.Changed && len(output) >= large && len(result.Text) <= len(output)/3
+}
+
+// clientNotes is room for what the client adds, such as the exit code.
+const clientNotes = 40
+
+func (w Window) fitsWithNotes(text string) bool {
+	return w.Limit <= 0 || Window{Limit: max(1, w.Limit-clientNotes)}.fits(text)
+}
+
+// showsAllItCan reports whether the client fills its whole window from the two
+// ends of the output, as Claude Code does for a failed command of moderate length.
+func (w Window) showsAllItCan(output string) bool {
+	return w.Preview >= w.Limit && len(output) <= 3*w.Limit
+}
+
 // fits reports whether the client shows the text whole.
 func (w Window) fits(text string) bool {
-	return w.Limit <= 0 || len(text) <= w.Limit || len(text) <= 3*w.Limit && units(text) <= w.Limit
+	const bytesPerUnit = 3 // at most
+	if w.Limit <= 0 || len(text) <= w.Limit {
+		return true
+	}
+	return len(text) <= bytesPerUnit*w.Limit && units(text) <= w.Limit
 }
 
 // units is the length in UTF-16, in which clients count.

@@ -8,7 +8,7 @@ import (
 
 // stepLog measures a page after each rule.
 type stepLog struct {
-	lines   page.Page
+	lines   *page.Page
 	enabled bool
 	steps   []Step
 	// height and size are those of the text after the last rule.

@@ -19,24 +19,34 @@ func Apply(in Input) Result {
 	if why := j.exemption(); why != "" {
 		return Result{Why: why}
 	}
-	best := j.attempt(false)
+	best := j.attempt(in.Options.Mode == Lossless)
 	if j.overflows || j.huge {
+		return best
+	}
+	if len(best.Text) >= len(in.Output) && !best.Dropped {
+		return Result{Why: notSmaller}
+	}
+	if isMuchSmaller(best, in.Output) {
 		return best
 	}
 	// The footer can cost more than the omissions save, so a result that drops
 	// nothing competes, and wins when it is close.
+	const largeSaving = 500 // tokens
 	before, cost := tokens.Count(in.Output), tokens.Count(best.Text)
-	if best.Dropped && !j.obeysUser() && (before-cost < 500 || !clearlySmaller(cost, before)) {
+	isDoubtful := before-cost < largeSaving || !clearlySmaller(cost, before)
+	if best.Dropped && isDoubtful && !j.obeysUser() {
 		whole := j.attempt(true)
-		if wholeCost := tokens.Count(whole.Text); wholeCost <= cost+cost/10 || !clearlySmaller(cost, before) {
+		if wholeCost := tokens.Count(whole.Text); wholeCost <= cost+cost/20 || !clearlySmaller(cost, before) {
 			best, cost = whole, wholeCost
 		}
 	}
 	if !best.Changed || !clearlySmaller(cost, before) || len(best.Text) >= len(in.Output) {
-		return Result{Why: "no rule makes it clearly smaller"}
+		return Result{Why: notSmaller}
 	}
 	return best
 }
+
+const notSmaller = "no rule makes it clearly smaller"
 
 // exemption says why an output must stay as it is, if it must.
 func (j job) exemption() string {
@@ -51,6 +61,10 @@ func (j job) exemption() string {
 		return "it is filtered already"
 	case j.Intent.Has(intent.ReadsSaved):
 		return "the command reads saved output"
+	case j.huge && j.Options.Mode == Lossless:
+		return "layout alone cannot make it fit"
+	case j.overflows && j.Intent.Has(readsFile) && j.Window.showsAllItCan(j.Output):
+		return "the client shows more of the file than would fit beside a footer"
 	case j.overflows:
 		return ""
 	case j.Intent.Has(intent.Reads):
@@ -84,7 +98,12 @@ type job struct {
 }
 
 func newJob(in Input) job {
-	return job{Input: in, overflows: !in.Window.fits(in.Output), huge: isHuge(in.Output), needles: needles(in.Intent.Patterns)}
+	return job{
+		Input:     in,
+		overflows: !in.Window.fits(in.Output),
+		huge:      isHuge(in.Output),
+		needles:   needles(in.Intent.Patterns),
+	}
 }
 
 func (j job) obeysUser() bool { return j.Options.OnlyErrors || len(j.Options.Drop) > 0 }
@@ -95,44 +114,66 @@ func (j job) attempt(lossless bool) Result {
 	log := stepLog{lines: lines, enabled: j.Explain}
 	log.start(j.Output)
 	context := &shape.Context{
-		Intent: j.Intent.Set, Needles: j.needles, Threshold: j.Options.Threshold, Leniency: j.Options.Leniency,
-		Overflows: j.overflows, Sifted: j.huge, Lossless: lossless,
+		Intent: j.Intent.Set, Needles: j.needles, Threshold: j.Options.Threshold, Overflows: j.overflows,
+		MayDrop:    !lossless && (j.overflows || !j.Intent.Has(askedForEachLine)),
+		Aggressive: !lossless && j.Options.Mode == Aggressive,
 	}
-	visible := lines.Visible()
-	pinKept(visible, j.Options.Keep)
-	for _, s := range shape.All() {
-		visible = s.Apply(visible, context)
-		log.record(s.Name)
-		if s.Name == shape.Redraws && !lossless { // From here on, lines read as on a screen.
-			visible = dropUnwanted(visible, j.Options.Drop)
-			log.record("drop")
-		}
+	if len(j.Options.Keep) > 0 {
+		pinKept(lines.Visible(), j.Options.Keep)
 	}
-	if !lossless {
-		j.cut(visible, context)
-		log.record("head and tail")
+	if j.overflows && j.Intent.Has(readsFile) {
+		j.pinPreview(lines.Visible())
+	}
+	if !j.Intent.Has(intent.Reads) {
+		j.applyShapes(lines, context, lossless, log.record)
 	}
 	text, dropped := j.render(lines)
-	if (j.overflows || j.huge) && !j.withinBudget(lines, text) {
-		j.fit(lines, context)
+	if needsFit := j.overflows && !j.Window.fitsWithNotes(text) || j.huge; needsFit && !lossless {
+		text, dropped = j.fit(lines, context.TestRun())
 		log.record("client's limit")
-		text, dropped = j.render(lines)
 	}
 	if !j.Window.fits(text) {
-		return Result{Why: "the client has no room for a footer"}
+		return Result{Why: "the client has no room for it"}
 	}
 	return Result{Changed: true, Dropped: dropped, Text: text, Steps: log.steps}
 }
 
-func (j job) render(lines page.Page) (text string, dropped bool) {
+// applyShapes runs the stages in their order, and calls done after each rule.
+func (j job) applyShapes(lines *page.Page, context *shape.Context, lossless bool, done func(rule string)) {
+	shape.Unwrap().Apply(lines, context, done)
+	if context.Overflows || context.Aggressive {
+		lines.BreakLines() // The members of a long JSON document become lines that a cut can choose from.
+	}
+	shape.Recognize(lines, context)
+	if !lossless && len(j.Options.Drop) > 0 {
+		dropUnwanted(lines.Visible(), j.Options.Drop)
+		done("drop")
+	}
+	if context.MayDrop {
+		shape.Noise().Apply(lines, context, done)
+		j.cutCounters(lines, context.TestRun())
+		done("counters")
+	}
+	if context.MayDrop && (context.Aggressive || context.Overflows) {
+		shape.Sampling().Apply(lines, context, done)
+	}
+	shape.Layout().Apply(lines, context, done)
+	if !lossless && j.cutsToHeadAndTail() {
+		j.cut(lines.Visible(), context.TestRun())
+		done("head and tail")
+	}
+}
+
+func (j job) render(lines *page.Page) (text string, dropped bool) {
 	text, dropped = lines.Render()
+	end := ""
 	if dropped {
-		text += "\n" + footerStart + j.RecoveryPath + "]"
+		end = "\n" + footerStart + j.RecoveryPath + "]"
 	}
 	if strings.HasSuffix(j.Output, "\n") {
-		text += "\n"
+		end += "\n"
 	}
-	return text, dropped
+	return text + end, dropped
 }
 
 // needles are the longest literal words of the alternatives of search patterns.
@@ -140,7 +181,7 @@ func needles(patterns []string) (words []string) {
 	for _, pattern := range patterns {
 		for alternative := range strings.SplitSeq(pattern, "|") {
 			alternative = strings.NewReplacer(`\b`, "*", `\s`, "*", `\w`, "*", `\d`, "*").Replace(alternative)
-			parts := strings.FieldsFunc(alternative, func(c rune) bool { return strings.ContainsRune(`\.*+?()[]{}^$`, c) })
+			parts := strings.FieldsFunc(alternative, isRegexpMark)
 			if len(parts) > 0 && len(words) < 8 {
 				words = append(words, slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) }))
 			}
@@ -148,3 +189,5 @@ func needles(patterns []string) (words []string) {
 	}
 	return words
 }
+
+func isRegexpMark(c rune) bool { return strings.ContainsRune(`\.*+?()[]{}^$`, c) }

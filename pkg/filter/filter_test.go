@@ -87,26 +87,32 @@ func TestHeadAndTail(t *testing.T) {
 
 func TestTroubleInTheMiddleStaysWithItsContext(t *testing.T) {
 	trace := "Error: no rate\n" + numbered("    in step %d of the conversion", 1, 20)
-	in := input("./sync", 0, numbered("row %d", 1, 200)+trace+numbered("row %d", 201, 400)+"warning: slow\n"+numbered("row %d", 401, 600))
+	output := numbered("row-%d", 1, 200) + trace + numbered("row-%d", 201, 400) + "warning: slow\n"
+	in := input("./sync", 0, output+numbered("row-%d", 401, 600))
+	in.Options.HeadAndTail = true
 	text := shown(in)
-	mustHave(t, text, "row 200\n"+trace+"row 201\n", "row 400\nwarning: slow\nrow 401\n", "row 571\n")
-	mustLack(t, text, "row 100\n", "row 300\n")
+	mustHave(t, text, "row-200\n"+trace+"row-201\n", "row-400\nwarning: slow\nrow-401\n", "row-571\n")
+	mustLack(t, text, "row-100\n", "row-300\n")
 
 	in.Options.OnlyErrors = true
 	text = shown(in)
 	mustHave(t, text, trace, "warning: slow")
-	mustLack(t, text, "row 1\n", "row 600\n")
+	mustLack(t, text, "row-1\n", "row-600\n")
 }
 
 func TestRareLineStaysWhateverItsLanguage(t *testing.T) {
 	const rare = "tili 4711 on lukittu\n"
 	for _, count := range []int{300, 300_000} {
-		mustHave(t, shown(input("./sync", 0, numbered("rivi %d valmis", 1, count)+rare+numbered("rivi %d valmis", 1, count))), rare)
+		usual := numbered("rivi-%d valmis", 1, count)
+		in := input("./sync", 0, usual+rare+usual)
+		in.Options.Mode = Aggressive
+		mustHave(t, shown(in), rare, "lines omitted")
 	}
 }
 
 func TestLeftAlone(t *testing.T) {
 	long := numbered("\x1b[32mline\x1b[0m %d", 1, 500)
+	hunk := "--- a/f\n+++ b/f\n@@ -0,0 +1,400 @@\n" + strings.Repeat("+same line\r\n", 400)
 	for name, in := range map[string]Input{
 		"short":                 input("make", 0, strings.Repeat("a\n", 90)),
 		"under the threshold":   input("make", 0, numbered("line %d", 1, 100)),
@@ -119,7 +125,14 @@ func TestLeftAlone(t *testing.T) {
 		"hits":                  input("make | grep ok", 0, numbered("test case_%d ... ok", 1, 500)),
 		"named tests":           input("pytest -v -k rate", 0, numbered("a.py::test_rate_%d PASSED", 1, 50)),
 		"ticks outside of test": input("./deploy", 0, numbered("✓ created bucket %d", 1, 50)),
-		"a diff":                input("git diff", 0, "--- a/f\n+++ b/f\n@@ -0,0 +1,400 @@\n"+strings.Repeat("+same line\r\n", 400)),
+		"a diff":                input("git diff", 0, hunk),
+		"a named file":          input("pytest -v a.py", 0, numbered("a.py::test_rate_%d PASSED [ 50%%]", 1, 300)),
+		"the end of a log":      input("tail -n 30 build.log", 0, numbered("   Compiling crate%d v1.0.0", 1, 30)),
+		"a dry run of make":     input("make -n", 0, numbered("cc -O2 -c part%[1]d.c -o part%[1]d.o", 1, 30)),
+		"a query's rows":        input("psql -c 'select id from t'", 0, numbered("%d", 1, 500)),
+		"numbered names":        input("./purge", 0, numbered("would delete tenant-%d", 1, 500)),
+		"a step of two":         input("./purge", 0, numbered("would delete tenant %d0", 1, 500)),
+		"durations":             input("./report", 0, numbered("the job took 00:00:%02d in all", 1, 50)),
 	} {
 		if result := Apply(in); result.Changed || result.Why == "" {
 			t.Errorf("%s: got %+v", name, result)
@@ -128,25 +141,31 @@ func TestLeftAlone(t *testing.T) {
 }
 
 func TestChangeThatDropsNothingHasNoFooter(t *testing.T) {
-	result := Apply(input("make", 0, numbered("\x1b[1;32mbuilt\x1b[0m \x1b]8;;file:///a\x1b\\part\x1b]8;;\a %d\r", 1, 20)+strings.Repeat("waiting\n", 40)))
-	if want := numbered("built part %d", 1, 20) + "waiting [repeated 40 times]\n"; result.Text != want || result.Dropped {
+	coloured := numbered("\x1b[1;32mbuilt\x1b[0m \x1b]8;;file:///a\x1b\\part\x1b]8;;\a %d\r", 1, 20)
+	result := Apply(input("make", 0, coloured+strings.Repeat("waiting\n", 40)))
+	want := numbered("built part %d\r", 1, 20) + "waiting [repeated 40 times]\n"
+	if result.Text != want || result.Dropped {
 		t.Errorf("got %+v", result)
 	}
 }
 
 func TestKeepAndDrop(t *testing.T) {
-	in := input("./sync", 0, numbered("row %d", 1, 300)+numbered("debug: cache entry %d", 1, 20)+"debug: write failed\n")
-	in.Options.Keep = []*regexp.Regexp{regexp.MustCompile(`^row 150$`), regexp.MustCompile(`entry 7$`)}
+	debug := numbered("debug: cache entry %d", 1, 20) + "debug: write failed\n"
+	in := input("./sync", 0, numbered("row-%d", 1, 300)+debug)
+	in.Options.HeadAndTail = true
+	in.Options.Keep = []*regexp.Regexp{regexp.MustCompile(`^row-150$`), regexp.MustCompile(`entry 7$`)}
 	in.Options.Drop = []*regexp.Regexp{regexp.MustCompile(`^debug:`)}
 	text := shown(in)
-	mustHave(t, text, "\nrow 150\n", "[6 lines omitted: drop pattern]\ndebug: cache entry 7\n[13 lines omitted]\ndebug: write failed\n")
-	mustLack(t, text, "row 151\n")
+	mustHave(t, text, "\nrow-150\n", "[6 lines omitted: drop pattern]\ndebug: cache entry 7\n",
+		"[13 lines omitted]\ndebug: write failed\n")
+	mustLack(t, text, "row-151\n")
 }
 
 func TestFailureFitsTheWindowWithItsFactsFirst(t *testing.T) {
 	var output strings.Builder
 	for i := range 40 {
-		output.WriteString(numbered("🌏🌏🌏 noise "+letters(i)+" %d", 1, 60) + "FAILED case_" + letters(i) + ": wanted 1\n")
+		output.WriteString(numbered("🌏🌏🌏 noise "+letters(i)+" %d", 1, 60))
+		output.WriteString("FAILED case_" + letters(i) + ": wanted 1\n")
 	}
 	text := shown(input("make check", 2, output.String()+"40 failed, 7 passed\n"))
 	if size := units("Exit code 2\n" + text); size > 10_000 {
@@ -171,7 +190,8 @@ func TestZeroWindowCutsNoRead(t *testing.T) {
 func TestHugeOutputKeepsItsFailuresAndItsEnd(t *testing.T) {
 	served := func(status string) string { return "\x1b[2m03:04:05\x1b[0m INFO served /orders/%d status=" + status }
 	planted := numbered(served("500"), 7, 7) + numbered("\x1b[31mFAIL\x1b[0m case %d", 1, 20)
-	text := shown(input("./serve", 0, numbered(served("200"), 1, 50_000)+planted+numbered(served("200"), 1, 50_000)+"the end"))
+	usual := numbered(served("200"), 1, 50_000)
+	text := shown(input("./serve", 0, usual+planted+usual+"the end"))
 	mustHave(t, text, "/orders/7 status=500", numbered("FAIL case %d", 1, 20), "the end\n"+footer)
 }
 
@@ -184,21 +204,10 @@ func TestHugeLineKeepsWhatWasSought(t *testing.T) {
 func TestHostileInputGivesABoundedResult(t *testing.T) {
 	for _, load := range loads() {
 		for _, size := range []int{100_000, 2_200_000} {
-			if result := Apply(input("make", 1, generate(size, load.line))); !result.Changed || units(result.Text) > 10_000 {
-				t.Errorf("%s, %d bytes: changed %t, to %d characters", load.name, size, result.Changed, units(result.Text))
+			result := Apply(input("make", 1, generate(size, load.line)))
+			if length := units(result.Text); !result.Changed || length > 10_000 {
+				t.Errorf("%s, %d bytes: changed %t, to %d characters", load.name, size, result.Changed, length)
 			}
-		}
-	}
-}
-
-func TestLeniencyKeepsMore(t *testing.T) {
-	array := "[\n" + numbered(`  {"id": %d, "name": "item"},`, 1, 400) + "  {}\n]\n"
-	for _, output := range []string{array, numbered("03:04:05 INFO served order %d", 1, 400)} {
-		in := input("./report", 0, output)
-		strict := shown(in)
-		in.Options.Leniency = MaxLeniency
-		if lenient := shown(in); len(lenient) <= len(strict) {
-			t.Errorf("strict:\n%s\nlenient:\n%s", strict, lenient)
 		}
 	}
 }
@@ -212,7 +221,8 @@ func TestStepsAddUpToTheSaving(t *testing.T) {
 	for _, step := range result.Steps {
 		rules, left = append(rules, step.Rule), left-step.Bytes
 	}
-	if got := strings.Join(rules, ", "); got != "escape codes, passing tests, head and tail" || left != len(result.Text)-len(footer)-1 {
+	got := strings.Join(rules, ", ")
+	if got != "escape codes, passing tests, counters" || left != len(result.Text)-len(footer)-1 {
 		t.Errorf("steps %s leave %d bytes of %d", got, left, len(result.Text))
 	}
 }

@@ -1,10 +1,10 @@
 package filter
 
 import (
+	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,13 +12,12 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"hookctl/internal/rig"
-	"hookctl/pkg/filter/shape"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden sections of fixtures/outputs")
 
-// recording is a file in fixtures/outputs: a header with the command, the exit
-// code and the facts that must stay, then the output and the golden result.
+// recording is a file in fixtures/outputs: a header with the command, the exit code,
+// the mode and the facts that must stay, then the output and the golden result.
 type recording struct {
 	path    string
 	archive *txtar.Archive
@@ -41,6 +40,9 @@ func recordings(t testing.TB) map[string]recording {
 		exitCode, err := strconv.Atoi(header["exit"][0])
 		rig.Must(t, err)
 		in := input(header["command"][0], exitCode, string(archive.Files[0].Data))
+		for _, mode := range header["mode"] {
+			rig.Must(t, in.Options.Mode.UnmarshalText([]byte(mode)))
+		}
 		all[strings.TrimSuffix(filepath.Base(path), ".txtar")] = recording{path, archive, in, header["keeps"]}
 	}
 	return all
@@ -61,32 +63,26 @@ func TestRecordings(t *testing.T) {
 	}
 }
 
-// Each section of the page is a shape, with excerpts from a recording in which it acts.
-func TestTheManualShowsEveryShapeAtWork(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/shapes.md")
+// Each case is an output that a filter which goes by words or by likeness gets wrong.
+func TestOutputsThatInviteAWrongCut(t *testing.T) {
+	cases, err := os.ReadFile("../../fixtures/outputs/misleading.jsonl")
 	rig.Must(t, err)
-	all := recordings(t)
-	for _, s := range shape.All() {
-		if s.Name == shape.TestRun {
-			continue // It only informs the others.
+	for line := range strings.Lines(string(cases)) {
+		var c struct {
+			Name, Command, Output string
+			ExitCode              int      `json:"exit_code"`
+			MustKeep              []string `json:"must_keep"`
+			MustNotSay            []string `json:"must_not_say"`
 		}
-		section := regexp.MustCompile("(?s)\n## " + s.Name + "\n.*?outputs/([\\w-]+)\\.txtar.*?```text\n(.*?)```.*?```text\n(.*?)```").FindStringSubmatch(string(manual))
-		if section == nil {
-			t.Errorf("docs/shapes.md lacks %q", s.Name)
-			continue
-		}
-		in := all[section[1]].input
-		in.Explain = true
-		result, acts := Apply(in), false
-		for _, step := range result.Steps {
-			acts = acts || step.Rule == s.Name
-		}
-		if !acts {
-			t.Errorf("%q does nothing to %s", s.Name, section[1])
-		}
-		mustHave(t, strings.ReplaceAll(in.Output, "\r", "␍"), strings.FieldsFunc(section[2], isExcerptGap)...)
-		mustHave(t, result.Text, strings.FieldsFunc(section[3], isExcerptGap)...)
+		rig.Must(t, json.Unmarshal([]byte(line), &c))
+		t.Run(c.Name, func(t *testing.T) {
+			in := input(c.Command, c.ExitCode, c.Output)
+			text := shown(in)
+			mustHave(t, text, c.MustKeep...)
+			mustLack(t, text, c.MustNotSay...)
+			if !in.Window.fits(text) {
+				t.Errorf("the client would cut these %d bytes", len(text))
+			}
+		})
 	}
 }
-
-func isExcerptGap(c rune) bool { return c == '⋮' || c == '\n' }

@@ -40,9 +40,6 @@ type Options struct {
 	Threshold, Head, Tail, TailError int
 	Squelch, OnlyErrors              bool
 	Keep, Drop                       []*regexp.Regexp
-	// Leniency is 0 by default. Auto-tuning raises it, up to MaxLeniency, for a
-	// program whose full output the agent keeps reading: shapes then fold less.
-	Leniency int
 }
 
 // Mode says how much the filter may drop.
@@ -75,9 +72,6 @@ func (m *Mode) UnmarshalText(name []byte) error {
 	*m = Mode(index)
 	return nil
 }
-
-// MaxLeniency is the highest Options.Leniency.
-const MaxLeniency = 3
 
 // Defaults are the options with no config.
 func Defaults() Options {

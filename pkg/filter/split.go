@@ -2,6 +2,7 @@ package filter
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
@@ -31,14 +32,14 @@ func isHuge(output string) bool {
 }
 
 // split makes the page, without escape codes.
-func (j job) split() page.Page {
+func (j job) split() *page.Page {
 	output := strings.TrimSuffix(j.Output, "\n")
 	if j.huge {
 		return j.sift(output)
 	}
-	lines := make(page.Page, 0, strings.Count(output, "\n")+1)
+	lines := page.New(strings.Count(output, "\n") + 1)
 	for text := range strings.SplitSeq(output, "\n") {
-		lines = append(lines, page.NewLine(strs.StripEscapes(text)))
+		lines.Add(strs.StripEscapes(text))
 	}
 	return lines
 }
@@ -46,8 +47,10 @@ func (j job) split() page.Page {
 // sieve keeps both ends of a huge output, and of its middle the first lines of each template.
 type sieve struct {
 	job
-	lines   page.Page
+	lines   *page.Page
 	skipped int
+	// preview is the number of bytes that are still to be held unclipped.
+	preview int
 	// seen counts templates. One that shares a slot with another is counted anew.
 	seen [1 << templateBits]struct {
 		template uint32
@@ -59,8 +62,8 @@ type sieve struct {
 	kept  int
 }
 
-func (j job) sift(output string) page.Page {
-	s := &sieve{job: j}
+func (j job) sift(output string) *page.Page {
+	s := &sieve{job: j, preview: utf8.UTFMax * j.previewSize(), lines: page.New(3 * endLines)}
 	tail, position, number, owed, previous := tailStart(output), 0, 0, 0, ""
 	for text := range strings.SplitSeq(output, "\n") {
 		atEnd := number < endLines && position < endSize || position >= tail
@@ -119,12 +122,15 @@ func (s *sieve) judge(text string) (level page.Level, wanted bool) {
 
 func (s *sieve) hold(text string) {
 	if s.skipped > 0 {
-		s.lines, s.skipped = append(s.lines, page.Gap(s.skipped)), 0
+		s.lines.AddGap(s.skipped)
+		s.skipped = 0
 	}
-	clipped := page.Clip(text, longestLine, s.needles)
-	line := page.NewLine(strs.StripEscapes(clipped))
+	// What the client would show of the start stays whole.
+	whole := page.RuneStart(text, s.preview)
+	s.preview = max(0, s.preview-len(text)-1)
+	clipped := text[:whole] + page.Clip(text[whole:], longestLine, s.needles)
+	line := s.lines.Add(strs.StripEscapes(clipped))
 	if len(clipped) < len(text) {
-		line.Abridge(line.Text)
+		line.Abridge(line.Text())
 	}
-	s.lines = append(s.lines, line)
 }

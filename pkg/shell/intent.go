@@ -17,6 +17,7 @@ const (
 	dumpers   = "xxd od hexdump strings base64 diff colordiff sdiff comm man pydoc perldoc pdftotext"
 	searchers = "grep egrep fgrep zgrep ggrep rg ag ack ast-grep pgrep findstr Select-String"
 	queriers  = "jq yq gojq jaq"
+	dryRun    = "-n --dry-run --just-print"
 	shells    = "sh bash zsh dash"
 )
 
@@ -66,8 +67,9 @@ func (r *reader) intentOf(c call) intent.Set {
 		return r.search(c, intent.Reads) | intent.Quotes
 	case c.has("--query") || slices.ContainsFunc(c.args, func(arg string) bool { return strs.Contains(arg, "jsonpath", "go-template") }):
 		return intent.Selects
-	case among(name, "sqlite3 psql mysql mariadb duckdb"),
-		among(name, "kubectl helm terraform tofu pulumi docker podman") && c.has("get describe diff template plan show preview ps"):
+	case among(name, "sqlite3 psql mysql mariadb duckdb"), among(name, "make gmake ninja") && c.has(dryRun):
+		return intent.Selects
+	case among(name, "kubectl helm terraform tofu pulumi docker podman") && c.has("get describe diff template plan show preview ps"):
 		return intent.Lists
 	case among(name, "find fd ls tree du wc locate"):
 		return intent.Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
@@ -104,10 +106,12 @@ func (r *reader) pipedInto(c, source call, asks intent.Set) intent.Set {
 	}
 	switch name := c.program; {
 	case c.fedArgs:
-	case among(name, "head tail"):
+	case among(name, "head tail") && among(source.program, pagers):
 		return asks | intent.Bounded
+	case among(name, "head tail"):
+		return asks | intent.Capped
 	case among(name, searchers):
-		return asks | r.search(c, intent.Bounded)
+		return asks | r.search(c, intent.Capped)
 	case among(name, queriers):
 		return asks | query(first(c.operands("")))
 	case among(name, "sed gsed awk gawk cut"):
@@ -170,7 +174,7 @@ func query(program string) intent.Set {
 	case strings.Trim(program, ".[]0123456789:-| ") != "":
 		return intent.Selects
 	case strings.Contains(program, ":"):
-		return intent.Bounded
+		return intent.Capped
 	}
 	return 0
 }

@@ -45,6 +45,10 @@ func Parse(text string) Line {
 	if r.line.Name != "" {
 		r.line.Names = append(slices.DeleteFunc(r.line.Names, func(name string) bool { return name == r.line.Name }), r.line.Name)
 	}
+	runsOther := func(c call) bool { return !testIntent(c).Has(intent.Tests) }
+	if r.line.Intent.Has(intent.Tests) && !slices.ContainsFunc(r.line.calls, runsOther) {
+		r.line.Intent.Set |= intent.OnlyTests
+	}
 	if len(r.line.RecoveryFiles) > 0 {
 		r.line.Intent.Set |= intent.ReadsSaved
 	}

@@ -36,6 +36,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestIntent(t *testing.T) {
+	const onlyTests = intent.Tests | intent.OnlyTests
 	for text, want := range map[string]intent.Set{
 		"cat main.go":                                     intent.Reads,
 		"go vet . && sed -n 1,80p main.go":                intent.Reads,
@@ -58,10 +59,10 @@ func TestIntent(t *testing.T) {
 		"aws s3 cp s3://b/a.py -":                         intent.Reads,
 		"aws s3api list-objects --query 'Contents[].Key'": intent.Selects,
 		"kubectl get cm x -o jsonpath={.data.a}":          intent.Selects,
-		"curl -s localhost | jq '.[0:35]'":                intent.Bounded,
+		"curl -s localhost | jq '.[0:35]'":                intent.Capped,
 		"terraform plan":                                  intent.Lists,
 		"ps aux | grep node":                              intent.Searches,
-		"psql -c 'select 1'":                              intent.Lists,
+		"psql -c 'select 1'":                              intent.Selects,
 		"git diff | grep '^+'":                            intent.Reads | intent.Lists | intent.Searches,
 		`find . -name '*.md' -exec cat {} \;`:             intent.Reads | intent.Lists,
 		"git ls-files | xargs cat":                        intent.Reads | intent.Lists,
@@ -78,12 +79,20 @@ func TestIntent(t *testing.T) {
 		"cat app.log.1":                                   intent.ReadsLog,
 		"tail -n 500 /var/log/syslog":                     intent.ReadsLog | intent.Bounded,
 		"rg -n TODO":                                      intent.Searches | intent.Quotes | intent.Numbers,
-		"make | tail -50":                                 intent.Bounded,
-		"git log -n 40":                                   intent.Bounded,
-		"mise run test:ci":                                intent.Tests,
-		"go test -run=TestX ./...":                        intent.Tests | intent.NamesTests,
-		"pytest a.py::test_b":                             intent.Tests | intent.NamesTests,
-		"cargo test parser":                               intent.Tests | intent.NamesTests,
+		"make | tail -50":                                 intent.Capped,
+		"git log -n 40":                                   intent.Capped,
+		"mise run test:ci":                                onlyTests,
+		"go test -run=TestX ./...":                        onlyTests | intent.NamesTests,
+		"pytest a.py::test_b":                             onlyTests | intent.NamesTests,
+		"cargo test parser":                               onlyTests | intent.NamesTests,
+		"pytest -v tests/test_a.py":                       onlyTests | intent.NamesTests,
+		"pytest a.py b.py":                                onlyTests | intent.NamesFiles,
+		"jest --config jest.config.js":                    onlyTests,
+		"./seed && go test ./...":                         intent.Tests,
+		"git diff Cargo.lock src":                         intent.Lists | intent.NamesLock,
+		"git diff -- . ':!Cargo.lock'":                    intent.Lists,
+		"cat app.log | tail -30":                          intent.ReadsLog | intent.Bounded,
+		"make -n":                                         intent.Selects,
 		"hookctl run -- make":                             intent.Filtered,
 		"make | hookctl filter":                           intent.Filtered,
 	} {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,7 +25,24 @@ func testIntent(c call) intent.Set {
 	if c.has(pickers) || cargoFilter || slices.ContainsFunc(c.args, isTestID) {
 		return intent.Tests | intent.NamesTests
 	}
+	files := slices.DeleteFunc(c.operands(fileOptions), func(arg string) bool { return !isTestFile(arg) })
+	switch {
+	case len(files) == 1, c.program == "cargo" && c.has("--test"):
+		return intent.Tests | intent.NamesTests
+	case len(files) > 1:
+		return intent.Tests | intent.NamesFiles
+	}
 	return intent.Tests
+}
+
+// fileOptions take a file that holds no tests.
+const fileOptions = "-c --config -r --require --import --ignore --bootstrap"
+
+// isTestFile matches one file of source code, and a module such as tests.test_cart.
+func isTestFile(arg string) bool {
+	const extensions = ".py .js .jsx .mjs .cjs .ts .tsx .mts .rb .php .go .exs .lua .bats .t .dart"
+	extension := path.Ext(strings.TrimRight(arg, ":0123456789"))
+	return !strings.Contains(arg, "*") && (among(extension, extensions) || strings.HasPrefix(extension, ".test_"))
 }
 
 // isTestTask matches "test" as in go test, and tasks such as "test:ci".

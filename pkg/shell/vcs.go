@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/intent"
 )
 
@@ -17,12 +18,18 @@ func (r *reader) git(c call) intent.Set {
 		return intent.Reads
 	case verb == "grep":
 		return r.search(call{args: c.after("grep")}, intent.Reads) | intent.Quotes
+	case among(verb, "diff show log") && slices.ContainsFunc(operands, mentionsLockFile):
+		return intent.Lists | intent.NamesLock
 	case among(verb, "status ls-files ls-tree diff show blame branch"):
 		return intent.Lists
 	case among(verb, "log reflog") && slices.ContainsFunc(c.args, boundsLog):
-		return intent.Bounded
+		return intent.Capped
 	}
 	return 0
+}
+
+func mentionsLockFile(arg string) bool {
+	return !strings.HasPrefix(arg, ":") && strs.Contains(arg, "lock", ".sum", "shrinkwrap") // ":!x" leaves x out.
 }
 
 // boundsLog spots a count, a range or a search among the arguments of git log.
@@ -38,7 +45,7 @@ func forge(c call) intent.Set {
 	case c.has("--log --log-failed trace"):
 		return intent.ReadsLog
 	case c.has("--jq -q"):
-		return query(first(c.after("--jq -q"))) | intent.Bounded
+		return query(first(c.after("--jq -q"))) | intent.Capped
 	case c.has("--json --template graphql"):
 		return intent.Selects
 	case c.has("view"), slices.ContainsFunc(c.args, func(arg string) bool { return strings.Contains(arg, "vnd.github.raw") }):

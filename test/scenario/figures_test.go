@@ -161,7 +161,8 @@ func TestLastShowsExactlyWhatTheModelWasNotShown(t *testing.T) {
 	text := s.Hookctl("last", "--session", "s1")
 	rig.Lacks(t, text, "\x1b", "\a", "\b")
 	rig.Contains(t, shown, "kept two")
-	rig.Contains(t, text, "\n kept two\n", "\n-1500\n", "\n-2500\n")
+	rig.Lacks(t, text, "\n-kept two\n", "\n+kept two\n")
+	rig.Contains(t, text, "\n-1500\n", "\n-2500\n")
 	rig.Contains(t, slash(s, "s1", "last"), "````diff\n$ ./count", "--session s1")
 	rig.Contains(t, slash(s, "s1", "last 2"), "there is no cut 2")
 

@@ -26,16 +26,24 @@ const (
 	Quotes
 	// Numbers puts a line number before each hit.
 	Numbers
-	// Selects prints fields that the command names.
+	// Selects prints the fields, rows or commands that the command names.
 	Selects
 	// Lists prints names or rows, each of which may be the one that is wanted.
 	Lists
-	// Bounded output has a length that the agent chose.
+	// Bounded prints as many lines of a log as the agent chose, as tail -n 30 does.
 	Bounded
+	// Capped output has a limit that the agent chose, as after a pipe into tail.
+	Capped
 	// Tests runs a test suite.
 	Tests
-	// NamesTests runs tests that it picks by name.
+	// OnlyTests means that nothing else prints.
+	OnlyTests
+	// NamesTests picks tests by name, or picks one file of tests.
 	NamesTests
+	// NamesFiles picks several files of tests.
+	NamesFiles
+	// NamesLock asks for the changes to a lock file.
+	NamesLock
 	// Filtered output has been through hookctl.
 	Filtered
 )

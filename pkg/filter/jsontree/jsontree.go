@@ -1,8 +1,12 @@
-// Package jsontree reads JSON into a tree that keeps the order of keys and the
-// exact spelling of every key and value, which a decoder would change.
+// Package jsontree holds JSON as a tree that keeps the order of keys and the
+// exact spelling of every key and value, which unmarshalling would change.
 package jsontree
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/goccy/go-json/jsontext"
+)
 
 // maxDepth bounds recursion, since a stack overflow cannot be recovered from.
 const maxDepth = 64
@@ -25,95 +29,60 @@ type Node struct {
 	Children  []Node
 }
 
-// Parse reads the value that the text starts with. It reports how far it read,
-// also when that was not JSON.
-func Parse(text string) (node Node, size int, ok bool) {
-	p := parser{text: text}
-	node, ok = p.value(0)
-	return node, p.at, ok
-}
-
-type parser struct {
-	text string
-	at   int
+// Parser reads one value after another with the same buffers.
+type Parser struct {
+	decoder jsontext.Decoder
+	reader  strings.Reader
+	text    string
 	// stack holds the children of all open values, so that each gets one allocation.
 	stack []Node
 }
 
-func (p *parser) value(depth int) (Node, bool) {
-	switch {
-	case depth > maxDepth:
-		return Node{}, false
-	case p.take('{'):
-		return p.members(Object, '}', depth)
-	case p.take('['):
-		return p.members(Array, ']', depth)
-	}
-	text, ok := p.scalar()
-	return Node{Text: text}, ok
+// Parse reads the value that the text starts with. It reports how far it read,
+// also when that was not JSON.
+func (p *Parser) Parse(text string) (node Node, size int, ok bool) {
+	p.reader.Reset(text)
+	p.decoder.Reset(&p.reader, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	p.text, p.stack = text, p.stack[:0]
+	node, ok = p.value()
+	return node, int(p.decoder.InputOffset()), ok
 }
 
-func (p *parser) members(kind Kind, closer byte, depth int) (Node, bool) {
+func (p *Parser) value() (Node, bool) {
+	switch p.decoder.PeekKind() {
+	case '{':
+		return p.members(Object, '}')
+	case '[':
+		return p.members(Array, ']')
+	}
+	raw, err := p.decoder.ReadValue()
+	end := int(p.decoder.InputOffset())
+	return Node{Text: p.text[end-len(raw) : end]}, err == nil
+}
+
+func (p *Parser) members(kind Kind, closer jsontext.Kind) (Node, bool) {
+	if _, err := p.decoder.ReadToken(); err != nil || p.decoder.StackDepth() > maxDepth {
+		return Node{}, false
+	}
 	base := len(p.stack)
-	for !p.take(closer) {
-		if len(p.stack) > base && !p.take(',') {
-			return Node{}, false
-		}
-		key := ""
+	for p.decoder.PeekKind() != closer {
+		key, ok := Node{}, true
 		if kind == Object {
-			var ok bool
-			if key, ok = p.scalar(); !ok || key[0] != '"' || !p.take(':') {
+			if key, ok = p.value(); !ok {
 				return Node{}, false
 			}
 		}
-		child, ok := p.value(depth + 1)
+		child, ok := p.value()
 		if !ok {
 			return Node{}, false
 		}
-		child.Key = key
+		child.Key = key.Text
 		p.stack = append(p.stack, child)
 	}
 	node := Node{Kind: kind, Children: append([]Node(nil), p.stack[base:]...)}
 	p.stack = p.stack[:base]
-	return node, true
-}
-
-// take skips white space, and then c if it is next.
-func (p *parser) take(c byte) bool {
-	for p.at < len(p.text) && (p.text[p.at] == ' ' || p.text[p.at] == '\n' || p.text[p.at] == '\t' || p.text[p.at] == '\r') {
-		p.at++
-	}
-	if p.at < len(p.text) && p.text[p.at] == c {
-		p.at++
-		return true
-	}
-	return false
-}
-
-func (p *parser) scalar() (string, bool) {
-	if p.take('"') {
-		for start := p.at - 1; p.at < len(p.text) && p.text[p.at] != '\n'; p.at++ {
-			switch p.text[p.at] {
-			case '\\':
-				if p.at+1 < len(p.text) && p.text[p.at+1] != '\n' {
-					p.at++
-				}
-			case '"':
-				p.at++
-				return p.text[start:p.at], true
-			}
-		}
-		return "", false
-	}
-	rest := p.text[p.at:]
-	text := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789+-.eE"))]
-	for _, word := range []string{"true", "false", "null"} {
-		if strings.HasPrefix(rest, word) {
-			text = word
-		}
-	}
-	p.at += len(text)
-	return text, text != ""
+	_, err := p.decoder.ReadToken()
+	return node, err == nil
 }
 
 // Member returns the object's member with the quoted key, or nil.
@@ -126,14 +95,15 @@ func (n *Node) Member(key string) *Node {
 	return nil
 }
 
-// String spells the value without white space.
-func (n *Node) String() string {
+// Format spells the value without white space. If width is not zero, a wider
+// object or array has each of its members on a line, indented by its depth.
+func (n *Node) Format(width int) string {
 	var out strings.Builder
-	n.write(&out)
+	n.write(&out, width, 0)
 	return out.String()
 }
 
-func (n *Node) write(out *strings.Builder) {
+func (n *Node) write(out *strings.Builder, width, depth int) {
 	if n.Kind == Scalar {
 		out.WriteString(n.Text)
 		return
@@ -142,16 +112,32 @@ func (n *Node) write(out *strings.Builder) {
 	if n.Kind == Object {
 		brackets = "{}"
 	}
+	if width > 0 && n.roomLeft(width) >= 0 {
+		width = 0
+	}
 	out.WriteByte(brackets[0])
 	for i := range n.Children {
+		child := &n.Children[i]
 		if i > 0 {
 			out.WriteByte(',')
 		}
-		if child := &n.Children[i]; child.Key != "" {
+		if width > 0 {
+			out.WriteString("\n" + strings.Repeat(" ", depth+1))
+		}
+		if child.Key != "" {
 			out.WriteString(child.Key)
 			out.WriteByte(':')
 		}
-		n.Children[i].write(out)
+		child.write(out, width, depth+1)
 	}
 	out.WriteByte(brackets[1])
+}
+
+// roomLeft takes the value's width from room. It stops once that is negative.
+func (n *Node) roomLeft(room int) int {
+	room -= len(n.Key) + len(n.Text) + len(":,")
+	for i := 0; i < len(n.Children) && room >= 0; i++ {
+		room = n.Children[i].roomLeft(room)
+	}
+	return room
 }

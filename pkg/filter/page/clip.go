@@ -8,6 +8,11 @@ import (
 	"hookctl/internal/strs"
 )
 
+// Omission is the marker for a part of a line.
+func Omission(part string) string {
+	return "[… " + strs.Count(utf8.RuneCountInString(part), "character") + " omitted …]"
+}
+
 // Clip shortens a text to about size bytes. It keeps the two ends, and the
 // surroundings of the first trouble and of the first hits of the needles.
 func Clip(text string, size int, needles []string) string {
@@ -36,7 +41,7 @@ func Clip(text string, size int, needles []string) string {
 	keep := func(from, to int) {
 		from, to = max(done, RuneStart(text, from)), RuneStart(text, to)
 		if from-done > 40 {
-			out.WriteString("[… " + strs.Count(utf8.RuneCountInString(text[done:from]), "character") + " omitted …]")
+			out.WriteString(Omission(text[done:from]))
 			done = from
 		}
 		if to > done {

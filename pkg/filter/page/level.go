@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/form"
 )
 
 // Level is how much a line matters.
@@ -24,10 +25,19 @@ const (
 // alarm costs a line and a miss hides a failure.
 func Classify(text string) Level {
 	level, _ := Trouble(text)
-	if level != Plain && (IsPass(text) || IsTestStart(text)) {
+	if level != Plain && namesGoodTest(text[tagLength(text):]) {
 		return Plain
 	}
 	return level
+}
+
+// namesGoodTest matches a line that starts a test or passes it. The test may well be named "error".
+func namesGoodTest(text string) bool {
+	f := form.Of(text)
+	if f == nil || f.Role == form.Ends || !f.Tool.RunsTests() {
+		return false
+	}
+	return f.Noise == form.Pass || f.Noise == form.BeforePass || f.Noise == form.Own
 }
 
 // Trouble returns the highest level among the words of a text, and where the first such word is.
@@ -51,7 +61,7 @@ func Trouble(text string) (level Level, at int) {
 			continue
 		}
 		if found := wordLevel(text, start, i); found > level {
-			if level, at = found, start; level == Failure {
+			if level, at = found, start; level == Failure || isWarningLabel(text[start:i], text[i:]) {
 				return level, at
 			}
 		}
@@ -62,6 +72,11 @@ func Trouble(text string) (level Level, at int) {
 		}
 	}
 	return level, at
+}
+
+// isWarningLabel matches "warning:" and "WARN". A line so labelled is a warning, whatever words follow.
+func isWarningLabel(word, after string) bool {
+	return word == "WARN" || word == "WARNING" || strings.EqualFold(word, "warning") && strs.HasPrefix(after, ":", "[")
 }
 
 // wordLevel judges text[start:end] in its surroundings.
@@ -95,14 +110,14 @@ func inName(word, before, after string) bool {
 
 // countedBy matches "12 passed" and "Passed: 12".
 func countedBy(before, after string) bool {
-	return len(before) > 1 && before[len(before)-1] == ' ' && strs.IsDigit(before[len(before)-2]) ||
-		strings.HasPrefix(after, ":") && StartsWithDigit(strings.TrimLeft(after, ": "))
+	afterNumber := len(before) > 1 && before[len(before)-1] == ' ' && strs.IsDigit(before[len(before)-2])
+	return afterNumber || strings.HasPrefix(after, ":") && StartsWithDigit(strings.TrimLeft(after, ": "))
 }
 
 // isZero matches "0 errors", "no errors", "failed=0" and "error": null.
 func isZero(before, after string) bool {
-	if (before == "0 " || before == "no " || before == "No " || strings.HasSuffix(before, ", 0 ") || strings.HasSuffix(before, "; 0 ")) &&
-		!strings.HasPrefix(after, ":") {
+	startsWithNone := len(before) <= len("no ") && strs.HasPrefix(before, "0 ", "no ", "No ")
+	if (startsWithNone || strs.HasSuffix(before, ", 0 ", "; 0 ")) && !strings.HasPrefix(after, ":") {
 		return true
 	}
 	value := strings.TrimLeft(after, `":= `)
@@ -110,7 +125,7 @@ func isZero(before, after string) bool {
 		return false
 	}
 	for _, zero := range []string{"0", "null", "false", "<nil>", "[]"} {
-		if rest, ok := strings.CutPrefix(value, zero); ok && (rest == "" || strings.IndexByte(",;})", rest[0]) >= 0) {
+		if rest, ok := strings.CutPrefix(value, zero); ok && (rest == "" || strs.HasPrefix(rest, ",", ";", "}", ")")) {
 			return true
 		}
 	}

@@ -1,13 +1,19 @@
 // Package page is the model that the filter works on: the lines of an output,
-// each with its level of trouble and its fate. Shapes change lines only through
-// the methods here, which is what makes every omission marked and counted.
+// each with its level of trouble and its fate. A line's fields are private, so
+// that text can go only through the methods here, which mark and count it.
 package page
+
+import (
+	"strings"
+
+	"hookctl/pkg/filter/form"
+)
 
 // Reason tells, in a marker, what kind of lines were omitted.
 type Reason string
 
 const (
-	// Cut is the reason of the last resort, which has a marker of its own.
+	// Cut is the reason for lines that are not known noise. It has a marker of its own.
 	Cut Reason = "cut"
 	// Unwanted lines match a pattern of the user's, and go even if their marker is longer.
 	Unwanted Reason = "drop pattern"
@@ -15,65 +21,167 @@ const (
 
 // Line is one line of output.
 type Line struct {
-	Text string
-	// Heading is printed once above each run of lines that share it, so that no
-	// cut can part a line from it.
-	Heading string
-	// Root is the start of a path that the line or its heading leaves out. It is printed as Heading is.
-	Root string
-	// Note follows the text, and tells of other lines that this one stands for.
-	Note  string
-	Level Level
-	// Span is the number of lines of the input that this one stands for.
-	Span int
-	// Verbatim lines are out of the shapes' reach, and go only when the client has no room.
-	Verbatim bool
-	// Kept lines match a pattern of the user's, and are the last to go.
-	Kept bool
-	// Structured lines hold whole documents.
-	Structured bool
-
-	omitted  Reason
-	merged   bool
-	abridged bool
-	// gap marks a stand-in for lines that were never held in memory.
-	gap bool
+	text, note, heading string
+	omitted             Reason
+	form                *form.Form
+	// first and last number the adjacent lines of the input that this one stands for.
+	first, last int32
+	// span also counts absorbed lines that were not adjacent.
+	span int32
+	// lead is the length of the start that the line, or its heading, shares with its neighbours.
+	lead uint16
+	// tag is the length of a task runner's tag.
+	tag   uint8
+	level Level
+	flags flags
 }
 
-// NewLine classifies one line of text.
-func NewLine(text string) Line { return Line{Text: text, Level: Classify(text), Span: 1} }
+type flags uint16
 
-// Gap stands for lines that were cut before a page was made.
-func Gap(lines int) Line { return Line{Span: lines, omitted: Cut, gap: true} }
+const (
+	classified flags = 1 << iota
+	endsInCR
+	verbatim
+	kept
+	reported
+	continues
+	merged
+	abridged
+	// gap marks a stand-in for lines that were never held in memory.
+	gap
+)
+
+func (l *Line) is(flag flags) bool { return l.flags&flag != 0 }
+
+// Text is the line without its line break.
+func (l *Line) Text() string { return l.text }
+
+// Tag is what a task runner has put before the line, if anything.
+func (l *Line) Tag() string { return l.text[:l.tag] }
+
+// Body is the text after the tag.
+func (l *Line) Body() string { return l.text[l.tag:] }
+
+// Note is the text that Annotate has put after the line.
+func (l *Line) Note() string { return l.note }
+
+// Heading is what MoveUnder has put above the line.
+func (l *Line) Heading() string { return l.heading }
+
+// Size is about the number of bytes that printing the line takes.
+func (l *Line) Size() int { return len(l.text) + len(l.note) + 1 }
 
 // Visible reports whether the line will be printed.
-func (l *Line) Visible() bool { return l.omitted == "" && !l.merged }
+func (l *Line) Visible() bool { return l.omitted == "" && !l.is(merged) }
 
-// Omit drops the line, unless it is more than plain.
-func (l *Line) Omit(reason Reason) {
-	if l.Level == Plain {
-		l.omitted = reason
-	}
+// Follows reports whether the line came directly after the other, under the same heading.
+func (l *Line) Follows(other *Line) bool {
+	return l.first == other.last+1 && l.heading == other.heading
 }
 
-// Fold drops the line whatever its level. It is for lines whose facts another line gives.
-func (l *Line) Fold(reason Reason) { l.omitted = reason }
+// Level is how much the line matters. Unless a shape has set it, it goes by the line's words.
+func (l *Line) Level() Level {
+	if !l.is(classified) {
+		l.SetLevel(Classify(l.text))
+	}
+	return l.level
+}
+
+// SetLevel is for a shape that knows better than the line's words.
+func (l *Line) SetLevel(level Level) { l.level, l.flags = level, l.flags|classified }
+
+// Form is the known form of the line, or nil.
+func (l *Line) Form() *form.Form { return l.form }
+
+// SetForm records the form that the line has in its surroundings.
+func (l *Line) SetForm(f *form.Form) { l.form = f }
+
+// Noise is the kind of noise that the line is, or zero.
+func (l *Line) Noise() form.Noise {
+	if l.form == nil {
+		return 0
+	}
+	return l.form.Noise
+}
+
+// Protect puts the line out of the shapes' reach. It then goes only when the client has no room.
+func (l *Line) Protect() { l.flags |= verbatim }
+
+// Protected reports whether Protect or Keep was called.
+func (l *Line) Protected() bool { return l.is(verbatim) }
+
+// Keep protects the line, and makes it the last to go.
+func (l *Line) Keep() { l.flags |= verbatim | kept }
+
+// Kept reports whether Keep was called.
+func (l *Line) Kept() bool { return l.is(kept) }
+
+// MarkReported records that the line is in the report of a failed test.
+func (l *Line) MarkReported() { l.flags |= reported }
+
+// Reported reports whether MarkReported was called.
+func (l *Line) Reported() bool { return l.is(reported) }
+
+// Attach makes the line a detail of the one above it, as an excerpt is of a compiler's error.
+func (l *Line) Attach() {
+	l.flags |= continues
+	l.SetLevel(Detail)
+}
+
+// Attached reports whether Attach was called.
+func (l *Line) Attached() bool { return l.is(continues) }
+
+// Omit drops the line. A marker counts it, and the result gets a footer.
+func (l *Line) Omit(reason Reason) { l.omitted = reason }
 
 // Restore takes an omission back.
 func (l *Line) Restore() { l.omitted = "" }
 
-// Abridge replaces the text with a shorter one that marks its own omissions.
-func (l *Line) Abridge(text string) { l.Text, l.abridged = text, true }
+// Abridge replaces the text with a shorter one that marks its own omissions. The result gets a footer.
+func (l *Line) Abridge(text string) {
+	l.Reformat(text)
+	l.flags |= abridged
+}
 
-// Absorb removes other lines without a marker, since l now tells of them.
+// Reformat replaces the text with one from which the same values can be read back.
+func (l *Line) Reformat(text string) {
+	l.text, l.tag, l.lead = text, uint8(tagLength(text)), 0
+}
+
+// Annotate adds a note after the text, to tell of lines that this one absorbs.
+func (l *Line) Annotate(note string) { l.note += note }
+
+// Absorb removes other lines without a marker. The line's text or note must tell of them.
 func (l *Line) Absorb(others ...*Line) {
 	for _, other := range others {
-		l.Span += other.Span
-		l.Raise(other.Level)
-		l.abridged = l.abridged || other.abridged
-		other.merged = true
+		if other.first == l.last+1 {
+			l.last = other.last
+		}
+		l.span += other.span
+		l.flags |= other.flags & abridged
+		other.flags |= merged
 	}
 }
 
-// Raise lifts the line to at least the level.
-func (l *Line) Raise(level Level) { l.Level = max(l.Level, level) }
+// MoveUnder gives the line a heading. It is printed once above each run of lines
+// that share it, so that no cut can part a line from it.
+func (l *Line) MoveUnder(heading string) { l.heading = heading }
+
+// Start is the text from which ShareLead takes: the heading, if there is one.
+func (l *Line) Start() string {
+	if l.heading != "" {
+		return l.heading
+	}
+	return l.text
+}
+
+// ShareLead has the first bytes of Start printed once, above the lines that
+// share them. An ellipsis then stands for them.
+func (l *Line) ShareLead(length int) { l.lead = uint16(length) }
+
+func (l *Line) setText(text string) {
+	text, cr := strings.CutSuffix(text, "\r")
+	if l.Reformat(text); cr {
+		l.flags |= endsInCR
+	}
+}

@@ -3,24 +3,68 @@ package page
 import (
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
-
-	"hookctl/internal/strs"
 )
 
 // Page is a whole output.
-type Page []Line
+type Page struct {
+	lines []Line
+	// count is the number of input lines so far.
+	count int32
+}
+
+// New makes a page with room for a number of lines.
+func New(lines int) *Page { return &Page{lines: make([]Line, 0, lines)} }
+
+// Add appends a line. The pointer is good until the page grows past its room.
+func (p *Page) Add(text string) *Line {
+	p.count++
+	p.lines = append(p.lines, Line{first: p.count, last: p.count, span: 1})
+	line := &p.lines[len(p.lines)-1]
+	line.setText(text)
+	return line
+}
+
+// AddGap stands for lines that were cut before the page was made.
+func (p *Page) AddGap(lines int) {
+	p.count += int32(lines)
+	p.lines = append(p.lines, Line{span: int32(lines), omitted: Cut, flags: gap})
+}
 
 // Visible returns the lines that will be printed.
-func (p Page) Visible() []*Line {
-	lines := make([]*Line, 0, len(p))
-	for i := range p {
-		if p[i].Visible() {
-			lines = append(lines, &p[i])
+func (p *Page) Visible() []*Line {
+	lines := make([]*Line, 0, len(p.lines))
+	for i := range p.lines {
+		if p.lines[i].Visible() {
+			lines = append(lines, &p.lines[i])
 		}
 	}
 	return lines
+}
+
+// BreakLines turns the line breaks that shapes have put into texts and notes into
+// lines of their own. Earlier pointers to lines are void after it.
+func (p *Page) BreakLines() {
+	isBroken := func(line Line) bool {
+		return line.Visible() && (strings.Contains(line.text, "\n") || strings.Contains(line.note, "\n"))
+	}
+	if !slices.ContainsFunc(p.lines, isBroken) {
+		return
+	}
+	var lines []Line
+	for _, line := range p.lines {
+		if !isBroken(line) {
+			lines = append(lines, line)
+			continue
+		}
+		parts := strings.Split(line.text+line.note, "\n")
+		line.text, line.note = parts[0], ""
+		lines = append(lines, line)
+		for _, part := range parts[1:] {
+			lines = append(lines, Line{text: part, heading: line.heading, span: 1, flags: line.flags &^ classified})
+		}
+	}
+	p.lines = lines
 }
 
 // Runs yields each longest run of neighbours that all match.
@@ -39,87 +83,16 @@ func Runs(lines []*Line, match func(*Line) bool) iter.Seq[[]*Line] {
 	}
 }
 
-// Render prints the page with a marker for each run of omitted lines, and
-// reports whether anything is missing from it.
-func (p Page) Render() (text string, dropped bool) {
-	var out strings.Builder
-	size := 0
-	for i := range p {
-		if p[i].Visible() {
-			size += len(p[i].Text) + len(p[i].Note) + 1
-		}
-	}
-	out.Grow(size + size/8 + 100)
-	root, heading, lastReasons := "", "", ""
-	announce := func(current *string, next string) {
-		if next != *current && next != "" {
-			out.WriteString(next)
-			out.WriteByte('\n')
-		}
-		*current = next
-	}
-	write := func(line *Line) {
-		if line.Root != "" || line.Heading != "" { // A root holds across separators.
-			announce(&root, line.Root)
-		}
-		announce(&heading, line.Heading)
-		out.WriteString(line.Text)
-		out.WriteString(line.Note)
-		out.WriteByte('\n')
-		dropped = dropped || line.abridged
-	}
-	for i := 0; i < len(p); {
-		end := i + 1
-		for !p[i].Visible() && end < len(p) && !p[end].Visible() {
-			end++
-		}
-		run := p[i:end]
-		if marker := run.marker(&lastReasons); marker != "" {
-			out.WriteString(marker)
-			dropped = true
-		} else {
-			for j := range run {
-				if !run[j].merged {
-					write(&run[j])
-				}
+// Chains yields each longest run of two or more adjacent lines in which every line is linked to the one before.
+func Chains(lines []*Line, linked func(previous, line *Line) bool) iter.Seq[[]*Line] {
+	return func(yield func([]*Line) bool) {
+		for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+			for end < len(lines) && lines[end].Follows(lines[end-1]) && linked(lines[end-1], lines[end]) {
+				end++
 			}
-		}
-		i = end
-	}
-	return strings.TrimSuffix(out.String(), "\n"), dropped
-}
-
-// marker stands for a run of lines. It is empty if they cost hardly more than
-// it would. Reasons that the last marker gave are not given again.
-func (p Page) marker(lastReasons *string) string {
-	const slack = 16
-	if p[0].Visible() {
-		return ""
-	}
-	var reasons []string
-	lines, size, forced := 0, 0, false
-	for i := range p {
-		if line := &p[i]; !line.merged {
-			lines += line.Span
-			size += len(line.Text) + len(line.Note) + 1
-			forced = forced || line.gap || line.omitted == Unwanted
-			if !slices.Contains(reasons, string(line.omitted)) {
-				reasons = append(reasons, string(line.omitted))
+			if end-start > 1 && !yield(lines[start:end:end]) {
+				return
 			}
 		}
 	}
-	marker, why := "["+strs.Count(lines, "line")+" omitted", strings.Join(reasons, ", ")
-	switch {
-	case slices.Contains(reasons, string(Cut)):
-		marker = "... [" + strconv.Itoa(lines) + " lines omitted for LLM] ...\n"
-	case why == *lastReasons:
-		marker += "]\n"
-	default:
-		marker += ": " + why + "]\n"
-	}
-	if size <= len(marker)+slack && !forced {
-		return ""
-	}
-	*lastReasons = why
-	return marker
 }

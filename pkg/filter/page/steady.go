@@ -1,51 +1,52 @@
 package page
 
 import (
-	"slices"
+	"strings"
 
 	"hookctl/internal/strs"
 )
 
-const (
-	mostFields = 24
-	// A field with more values than this is a count, a time or an id.
-	mostValues = 5
-)
+const mostFields = 24
 
 // Variants tells apart lines of one template by their steady fields: those in
-// which most lines have one number, such as a status or an exit code. Lines that
-// agree in all of them get the same value.
+// which most lines have one number, such as a status or a count of bad rows. Lines
+// that agree in all of them get the same value.
 func Variants(lines []*Line) []uint64 {
-	type tally struct {
-		values [mostValues]uint32
-		counts [mostValues]int
-		varies bool
-	}
-	var tallies [mostFields]tally
 	rows := make([][mostFields]uint32, len(lines))
+	fields := 0
 	for i, line := range lines {
-		for field, value := range numbersOf(line.Text, rows[i][:0]) {
-			t := &tallies[field]
-			slot := 0
-			for slot < mostValues && t.counts[slot] > 0 && t.values[slot] != value {
-				slot++
-			}
-			if t.varies = t.varies || slot == mostValues; !t.varies {
-				t.values[slot] = value
-				t.counts[slot]++
-			}
-		}
+		fields = max(fields, len(numbersOf(line.text, rows[i][:0])))
 	}
 	variants := make([]uint64, len(lines))
-	for field, t := range tallies {
-		if t.varies || t.counts[1] == 0 || 2*slices.Max(t.counts[:]) < len(lines) {
+	for field := range fields {
+		if !isSteady(rows, field) {
 			continue
 		}
-		for i := range lines {
+		for i := range rows {
 			variants[i] = (variants[i] ^ uint64(rows[i][field])) * prime
 		}
 	}
 	return variants
+}
+
+// isSteady reports whether at least half of the rows have one value in the field. It is Boyer and Moore's vote.
+func isSteady(rows [][mostFields]uint32, field int) bool {
+	leader, lead := uint32(0), 0
+	for i := range rows {
+		if lead == 0 {
+			leader = rows[i][field]
+		}
+		if lead--; rows[i][field] == leader {
+			lead += 2
+		}
+	}
+	votes := 0
+	for i := range rows {
+		if rows[i][field] == leader {
+			votes++
+		}
+	}
+	return 2*votes >= len(rows)
 }
 
 // numbersOf appends a hash of each number that stands alone, up to the capacity.
@@ -56,7 +57,7 @@ func numbersOf(text string, hashes []uint32) []uint32 {
 			continue
 		}
 		start, alone := i, i == 0 || !strs.IsLetter(text[i-1])
-		for ; i < len(text) && (strs.IsDigit(text[i]) || strs.IsLetter(text[i]) || joinsDigits(text, i)); i++ {
+		for ; i < len(text) && continuesNumber(text[i:]); i++ {
 			alone = alone && strs.IsDigit(text[i])
 		}
 		if alone {
@@ -66,6 +67,7 @@ func numbersOf(text string, hashes []uint32) []uint32 {
 	return hashes
 }
 
-func joinsDigits(text string, i int) bool {
-	return (text[i] == ':' || text[i] == '.' || text[i] == '-' || text[i] == '/') && i+1 < len(text) && strs.IsDigit(text[i+1])
+func continuesNumber(rest string) bool {
+	joins := strings.IndexByte(":.-/", rest[0]) >= 0 && StartsWithDigit(rest[1:])
+	return strs.IsDigit(rest[0]) || strs.IsLetter(rest[0]) || joins
 }

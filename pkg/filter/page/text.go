@@ -31,7 +31,8 @@ func IsBlank(text string) bool { return Indent(text) == len(text) }
 // RuneStart moves an offset into the text, and back to the start of its character.
 func RuneStart(text string, offset int) int {
 	offset = max(0, min(offset, len(text)))
-	for back := 0; back < utf8.UTFMax-1 && offset > 0 && offset < len(text) && !utf8.RuneStart(text[offset]); back++ {
+	earliest := max(0, offset-(utf8.UTFMax-1))
+	for offset > earliest && offset < len(text) && !utf8.RuneStart(text[offset]) {
 		offset--
 	}
 	return offset
@@ -56,6 +57,10 @@ func Template(text string) uint64 { return template(text, false) }
 // zero, and those that look like the HTTP status of an error.
 func LevelTemplate(text string) uint64 { return template(text, true) }
 
+func changesLevel(number string) bool {
+	return number == "0" || len(number) == 3 && (number[0] == '4' || number[0] == '5')
+}
+
 func template(text string, byLevel bool) (hash uint64) {
 	for i := 0; i < len(text); {
 		start, word, variable := i, uint64(0), false
@@ -70,8 +75,8 @@ func template(text string, byLevel bool) (hash uint64) {
 		}
 		if variable {
 			word = 1
-			if first := text[start]; byLevel && (i-start == 1 && first == '0' || i-start == 3 && (first == '4' || first == '5')) {
-				word = uint64(first)
+			if byLevel && changesLevel(text[start:i]) {
+				word = uint64(text[start])
 			}
 		}
 		mark := byte(0)

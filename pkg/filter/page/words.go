@@ -54,12 +54,12 @@ func vocabulary(word, before, after string) Level {
 	case "race":
 		return failureIf(strings.HasSuffix(before, "DATA "))
 	case "exit", "exited":
-		code := strings.TrimLeft(after, " :=withcodesau") // "with code", "status"
-		return failureIf(StartsWithDigit(code) && code[0] != '0')
+		return failureIf(givesExitCode(after))
 	case "http", "status":
 		return statusLevel(after)
-	case "warn", "warning", "warnings", "deprecated", "timeout", "invalid", "missing", "vulnerability", "vulnerabilities",
-		"unmet", "leak", "leaks", "leaked", "warnung", "avertissement", "advertencia", "aviso", "attenzione":
+	case "warn", "warning", "warnings", "deprecated", "timeout", "invalid", "missing", "vulnerability",
+		"vulnerabilities", "unmet", "leak", "leaks", "leaked",
+		"warnung", "avertissement", "advertencia", "aviso", "attenzione":
 		return Warning
 	case "received":
 		if strings.HasPrefix(after, ":") {
@@ -71,6 +71,14 @@ func vocabulary(word, before, after string) Level {
 		return Total
 	}
 	return Plain
+}
+
+// givesExitCode matches what follows "exit" in "exit 2", "exited with code 1" and "exit status: 3".
+func givesExitCode(after string) bool {
+	for _, filler := range [...]string{" with", " exit", " code", " status", ":", "=", " "} {
+		after = strings.TrimPrefix(after, filler)
+	}
+	return StartsWithDigit(after) && after[0] != '0'
 }
 
 func failureIf(matches bool) Level {
@@ -110,7 +118,8 @@ func foreignLevel(text string) (level Level, at int) {
 		case '⚠':
 			warns = true
 		case 'é', 'É', 'ó', 'ł', 'ỗ':
-			fails = strs.HasPrefix(rest[len(string(letter)):], "chec", "chou", "CHEC", "ąd", "ęd") || strings.HasPrefix(rest, "ỗi")
+			fails = strs.HasPrefix(rest[len(string(letter)):], "chec", "chou", "CHEC", "ąd", "ęd") ||
+				strings.HasPrefix(rest, "ỗi")
 		case 'ш', 'Ш', 'с', 'С', 'у', 'м', 'р':
 			fails = strs.HasPrefix(rest, "шибк", "ШИБК", "сбой", "Сбой", "удалось", "милк", "ровал")
 			warns = strings.HasPrefix(rest, "упрежд")

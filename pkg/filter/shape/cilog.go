@@ -3,51 +3,58 @@ package shape
 import (
 	"strings"
 
+	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/page"
 )
 
 // ciLog takes the job, the step and the time off the lines of a GitHub Actions
 // log, so that the other shapes see each tool's own text.
 func ciLog(lines []*page.Line, c *Context) {
-	for run := range page.Runs(lines, func(line *page.Line) bool { _, _, _, ok := cutCIPrefix(line.Text); return ok }) {
-		if len(run) < 5 {
+	const fewest = 5
+	if !c.MayDrop {
+		return
+	}
+	isStamped := func(line *page.Line) bool { _, stamp, _ := cutCIPrefix(line.Text()); return stamp != "" }
+	for run := range page.Runs(lines, isStamped) {
+		if len(run) < fewest || !isActionsLog(run) {
 			continue
 		}
 		heading, previous := "", ""
 		for _, line := range run {
-			step, stamp, text, _ := cutCIPrefix(line.Text)
+			step, stamp, text := cutCIPrefix(line.Text())
 			if heading == "" || step != previous {
-				heading, previous = strings.TrimSpace(strings.ReplaceAll(step, "\t", " ")), step
-				if c.mayDrop() {
-					heading = strings.TrimSpace(heading + " " + stamp + " [later times omitted]")
-				}
+				heading = strings.ReplaceAll(step, "\t", " ") + stamp + " [later times omitted]"
+				previous = step
 			}
-			if c.mayDrop() {
-				line.Abridge(text)
-				line.Level = page.Classify(text)
-			} else {
-				line.Text = line.Text[len(step):]
-			}
-			line.Heading = heading
+			line.Abridge(text)
+			line.MoveUnder(heading)
 		}
 	}
 }
 
-// cutCIPrefix splits "job\tstep\t2026-01-02T03:04:05.1234567Z text". A raw log has no job and step.
-func cutCIPrefix(line string) (step, stamp, text string, ok bool) {
-	const stampSize = len("2026-01-02T03:04:05.1234567Z")
-	end := strings.IndexByte(line, 'Z') + 1
-	for end > 0 && (end < stampSize || line[end-9] != '.' || line[end-18] != 'T') {
-		next := strings.IndexByte(line[end:min(len(line), max(end, 300))], 'Z')
-		if next < 0 {
-			return "", "", "", false
+// isActionsLog tells such a log from another program's with the same kind of time stamp.
+func isActionsLog(run []*page.Line) bool {
+	for _, line := range run {
+		if step, _, text := cutCIPrefix(line.Text()); step != "" || strings.HasPrefix(text, "##[") {
+			return true
 		}
-		end += next + 1
 	}
-	if end == 0 {
-		return "", "", "", false
+	return false
+}
+
+// cutCIPrefix splits "job\tstep\t2026-01-02T03:04:05.1234567Z text". A raw log
+// has no job and step. Any other line has no stamp.
+func cutCIPrefix(line string) (step, stamp, text string) {
+	const stampSize = len("2026-01-02T03:04:05.1234567Z")
+	text = strings.TrimPrefix(line, "\ufeff")
+	if !page.StartsWithDigit(text) || len(text) < stampSize || text[stampSize-1] != 'Z' {
+		_, text, _ = strings.Cut(line, "\t")
+		_, text, _ = strings.Cut(text, "\t")
+		step = line[:len(line)-len(text)]
+		text = strings.TrimPrefix(text, "\ufeff")
 	}
-	step, stamp = line[:end-stampSize], line[end-stampSize:end]
-	tabs := strings.Count(step, "\t")
-	return step, stamp, strings.TrimPrefix(line[end:], " "), page.Digits(stamp) == 4 && (step == "" || tabs == 2)
+	if len(text) < stampSize || !form.Matches("{n}-{n}-{n}T{n}:{n}:{n}.{n}Z", text[:stampSize]) {
+		return "", "", ""
+	}
+	return step, text[:stampSize], strings.TrimPrefix(text[stampSize:], " ")
 }

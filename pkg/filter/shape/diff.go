@@ -6,45 +6,52 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 )
 
 // usualContext is what git shows on each side of a change.
 const usualContext = 3
 
-// diff makes unified diffs verbatim, but for wide context and the hunks of lock files.
+// diff protects unified diffs. Only the hunks of a lock file that came along with
+// other changes go, and in aggressive mode the context past three lines.
 func diff(lines []*page.Line, c *Context) {
-	inLockFile, inHeader := false, false
+	var lockHunks []*page.Line
+	inLockFile, inHeader, otherHunks := false, false, false
 	for i := 0; i < len(lines); i++ {
-		switch text := strings.TrimSuffix(lines[i].Text, "\r"); {
-		case strs.HasPrefix(text, "diff --git ", "diff --cc "),
-			strings.HasPrefix(text, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1].Text, "+++ ") && !inHeader:
+		switch text := lines[i].Text(); {
+		case strs.HasPrefix(text, "diff --git ", "diff --cc "), !inHeader && startsPlainDiff(lines[i:]):
 			inLockFile, inHeader = isLockFile(text), true
-			claim(lines[i : i+1])
+			lines[i].Protect()
 		case strs.HasPrefix(text, "@@ -", "@@@ -"):
 			hunk := lines[i : i+1+hunkLength(text, lines[i+1:])]
-			claim(hunk)
-			switch {
-			case !c.mayDrop() || text[2] == '@':
-			case inLockFile && len(hunk) > 1:
-				foldAll(hunk, "lock file")
-			default:
-				narrow(hunk[1:], c.scaled(usualContext))
+			for _, line := range hunk {
+				line.Protect()
+			}
+			if inLockFile {
+				lockHunks = append(lockHunks, hunk...)
+			} else if otherHunks = true; c.Aggressive && c.MayDrop && text[2] != '@' {
+				narrow(hunk[1:])
 			}
 			i += len(hunk) - 1
 			inHeader = false
-		case inHeader && strs.HasPrefix(text, "index ", "--- ", "+++ ", "new ", "old ", "deleted ", "similarity ", "rename ", "copy "):
-			claim(lines[i : i+1])
+		case inHeader && isDiffHeader(text):
+			lines[i].Protect()
 		default:
 			inHeader = false
 		}
 	}
+	if c.MayDrop && otherHunks && !c.Intent.Has(intent.NamesLock) {
+		omitAll(lockHunks, "lock file")
+	}
 }
 
-func claim(lines []*page.Line) {
-	for _, line := range lines {
-		line.Verbatim = true
-	}
+func startsPlainDiff(lines []*page.Line) bool {
+	return len(lines) > 1 && strings.HasPrefix(lines[0].Text(), "--- ") && strings.HasPrefix(lines[1].Text(), "+++ ")
+}
+
+func isDiffHeader(text string) bool {
+	return strs.HasPrefix(text, "index ", "--- ", "+++ ", "new ", "old ", "deleted ", "similarity ", "rename ", "copy ")
 }
 
 // hunkLength counts the lines that belong to a header such as "@@ -1,5 +1,6 @@".
@@ -55,14 +62,14 @@ func hunkLength(header string, rest []*page.Line) int {
 	}
 	for i, line := range rest {
 		switch {
-		case strings.HasPrefix(line.Text, `\`):
+		case strings.HasPrefix(line.Text(), `\`):
 		case before <= 0 && after <= 0:
 			return i
 		case isContext(line):
 			before, after = before-1, after-1
-		case line.Text[0] == '-':
+		case line.Text()[0] == '-':
 			before--
-		case line.Text[0] == '+':
+		case line.Text()[0] == '+':
 			after--
 		default:
 			return i
@@ -80,11 +87,12 @@ func rangeLength(text string) int {
 }
 
 func isContext(line *page.Line) bool {
-	return line.Text == "" || line.Text == "\r" || line.Text[0] == ' '
+	return line.Text() == "" || line.Text()[0] == ' '
 }
 
-// narrow leaves keep lines of context on each side of a change.
-func narrow(body []*page.Line, keep int) {
+// narrow leaves the usual context on each side of a change.
+func narrow(body []*page.Line) {
+	const keep = usualContext
 	for run := range page.Runs(body, isContext) {
 		from, to := keep, len(run)-keep
 		if run[0] == body[0] {
@@ -94,7 +102,7 @@ func narrow(body []*page.Line, keep int) {
 			to = len(run)
 		}
 		if len(run) > 2*keep+1 && to-from > usualContext && len(run) < len(body) {
-			foldAll(run[from:to], "unchanged")
+			omitAll(run[from:to], "unchanged")
 		}
 	}
 }

@@ -2,102 +2,129 @@ package shape
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/form"
+	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 )
 
-// cycles counts a few lines that repeat in a row, as the frames of a recursion do.
-func cycles(lines []*page.Line, c *Context) {
-	const longestCycle = 8
-	for i := 0; i < len(lines) && !c.Sifted; i++ {
-		for period := 2; period <= longestCycle; period++ {
-			end := i + period
-			for end < len(lines) && lines[end].Text == lines[end-period].Text && lines[end].Heading == lines[i].Heading {
-				end++
-			}
-			if count := (end - i) / period; count >= 4 {
-				last := lines[i+period-1]
-				last.Note += "\n[these " + strconv.Itoa(period) + " lines repeated " + strconv.Itoa(count) + " times]"
-				last.Absorb(lines[i+period : i+count*period]...)
-				i += count*period - 1
-				break
-			}
-		}
-	}
-}
-
-// echoes omits a passage of a failure's report that was printed before, as when
-// many tests fail for one cause. The cause and its values stay in each.
+// echoes replaces a passage that a known tool printed before with a reference to
+// it, as when many tests fail for one cause. Failures and their values are always spelled out.
 func echoes(lines []*page.Line, c *Context) {
-	if !slices.ContainsFunc(lines, isFailure) {
+	const leastSaving = 60 // bytes
+	if !c.MayDrop || c.Intent.Has(intent.Lists) && !c.TestRun() {
 		return
 	}
-	shortest := c.scaled(6)
-	keys := make([]uint64, len(lines))
-	for i, line := range lines {
-		keys[i] = page.Hash(line.Text)
+	if lines = toolText(lines, c); len(lines) < 2 {
+		return
 	}
-	firstAt := make(map[uint64]int, len(lines))
-	for i := 0; i+shortest <= len(lines); i++ {
-		start := keys[i] + 3*keys[i+1] + 5*keys[i+2]
-		earlier, seen := firstAt[start]
+	e := echoFinder{lines: lines, values: valueLines(lines), firstAt: make(map[string]int, len(lines))}
+	for i := 0; i < len(lines); i++ {
+		earlier, seen := e.firstAt[lines[i].Text()]
 		if !seen {
-			firstAt[start] = i
+			e.firstAt[lines[i].Text()] = i
+		}
+		if !seen || len(strings.TrimSpace(lines[i].Body())) < shortestQuote/2 {
 			continue
 		}
-		n := 0
-		for i+n < len(lines) && earlier+n < i && keys[earlier+n] == keys[i+n] {
-			n++
+		passage := lines[i : i+e.length(earlier, i)]
+		if len(passage) == 0 {
+			continue
 		}
-		if passage := lines[i : i+n]; n >= shortest {
-			if cause := causeIn(passage); cause >= 0 && endsReport(passage, lines[i+n:]) {
-				foldAll(passage[:cause], "as above")
-				foldAll(passage[endOfValues(passage, cause):], "as above")
+		if marker := e.marker(earlier, len(passage)); sizeOf(passage) >= len(marker)+leastSaving {
+			passage[0].Abridge(marker)
+			passage[0].SetLevel(page.Plain)
+			passage[0].Absorb(passage[1:]...)
+		}
+		i += len(passage) - 1
+	}
+}
+
+// toolText is the stretch from the first to the last line that a known tool printed.
+// Text before or after it may be another program's data.
+func toolText(lines []*page.Line, c *Context) []*page.Line {
+	if c.Intent.Has(intent.OnlyTests) {
+		return lines
+	}
+	isKnown := func(line *page.Line) bool { return line.Form() != nil || line.Reported() || line.Attached() }
+	first, end := slices.IndexFunc(lines, isKnown), len(lines)
+	if first < 0 {
+		return nil
+	}
+	for !isKnown(lines[end-1]) {
+		end--
+	}
+	return lines[first:end]
+}
+
+// valueLines marks the lines of a report that say what was expected and found.
+// They follow the failure's message, up to a blank line or a stack frame.
+func valueLines(lines []*page.Line) []bool {
+	values := make([]bool, len(lines))
+	for i, line := range lines {
+		endsValues := page.IsBlank(line.Body()) || line.Attached() || form.Matches("-{word} Captured {text}-", line.Body())
+		if !line.Reported() || endsValues {
+			continue
+		}
+		isDiff := strs.HasPrefix(strings.TrimSpace(line.Body()), "+", "-")
+		values[i] = isDiff || namesFailure(line) || i > 0 && values[i-1]
+	}
+	return values
+}
+
+func namesFailure(line *page.Line) bool {
+	if line.Reported() && strings.HasPrefix(line.Body(), ">   ") {
+		return false // pytest points at a line of source, and gives the failure below it.
+	}
+	return line.Level() == page.Failure || line.Level() == page.Detail && !line.Attached()
+}
+
+type echoFinder struct {
+	lines   []*page.Line
+	values  []bool
+	firstAt map[string]int
+	// starts counts the different lines that have each short quote. It is made at the first echo.
+	starts map[string]int
+}
+
+// length is the number of lines at i that repeat those at earlier, and may go.
+func (e *echoFinder) length(earlier, i int) (n int) {
+	for ; i+n < len(e.lines) && earlier+n < i; n++ {
+		source, line := e.lines[earlier+n], e.lines[i+n]
+		isCopy := source.Visible() && source.Text() == line.Text() && source.Note() == "" && line.Note() == ""
+		runsOn := n == 0 || source.Follows(e.lines[earlier+n-1]) && line.Follows(e.lines[i+n-1])
+		mustStay := e.values[i+n] || namesFailure(line) || line.Level() == page.Total
+		if !isCopy || !runsOn || mustStay {
+			break
+		}
+	}
+	for n > 0 && page.IsBlank(e.lines[i+n-1].Body()) {
+		n--
+	}
+	return n
+}
+
+const shortestQuote = 32
+
+// marker quotes enough of the passage's first line to tell it from every other line.
+func (e *echoFinder) marker(earlier, length int) string {
+	if e.starts == nil {
+		e.starts = make(map[string]int)
+		distinct := make(map[string]bool, len(e.lines))
+		for _, line := range e.lines {
+			if text := strings.TrimSpace(line.Body()); !distinct[text] {
+				distinct[text] = true
+				e.starts[shortQuote(text)]++
 			}
-			i += n - 1
 		}
 	}
-}
-
-// endsReport tells a passage that runs to the end of its report from one that
-// stops amid values, where a cut would put the rest under the wrong label.
-func endsReport(passage, rest []*page.Line) bool {
-	if len(rest) == 0 || page.IsBlank(rest[0].Text) || strs.HasPrefix(rest[0].Text, "___", "===") || page.IsBlank(passage[len(passage)-1].Text) {
-		return true
+	quote := strings.TrimSpace(e.lines[earlier].Body())
+	if short := shortQuote(quote); e.starts[short] == 1 && short != quote {
+		quote = short + page.Ellipsis
 	}
-	return !slices.ContainsFunc(passage, func(line *page.Line) bool {
-		return !page.IsBlank(line.Text) && page.Indent(line.Text) <= page.Indent(rest[0].Text)
-	})
+	return "[" + strs.Count(length, "line") + " omitted, as above from: " + quote + "]"
 }
 
-func isFailure(line *page.Line) bool { return line.Level == page.Failure }
-
-// causeIn finds the line that best names the failure in a passage, or -1.
-func causeIn(passage []*page.Line) int {
-	i := slices.IndexFunc(passage, func(line *page.Line) bool {
-		return isFailure(line) && (strings.HasPrefix(line.Text, "E  ") || strs.Contains(line.Text, "Error: ", "Error [", "Exception: ", "error: "))
-	})
-	if i < 0 {
-		return slices.IndexFunc(passage, isFailure)
-	}
-	return i
-}
-
-// endOfValues is the end of the lines that say what was expected and found. They
-// follow the cause, and tell one failure from another with the same message.
-func endOfValues(passage []*page.Line, cause int) int {
-	const mostLines = 6
-	end := cause + 1
-	for i := end; i < min(len(passage), cause+1+mostLines) && frameLength(passage[i:]) == 0; i++ {
-		if text := passage[i].Text; !page.IsBlank(text) {
-			if page.Indent(text) < page.Indent(passage[cause].Text) || strings.HasPrefix(passage[cause].Text, "E  ") && text[0] != 'E' {
-				break
-			}
-			end = i + 1
-		}
-	}
-	return end
-}
+func shortQuote(text string) string { return text[:page.RuneStart(text, shortestQuote)] }

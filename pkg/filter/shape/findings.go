@@ -1,115 +1,180 @@
 package shape
 
 import (
+	"math"
 	"path"
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 )
 
-// findDiagnostics reads the three layouts that compilers and linters use.
-func findDiagnostics(lines []*page.Line, c *Context) (found []diagnostic) {
-	listedFile := "" // ESLint names a file once, above its findings.
-	scope := 0
+// finding is one error or warning of a compiler or a linter.
+type finding struct {
+	message, file, position string
+	// scope changes at each line that may be the heading of another package or another run.
+	scope int
+	// lines are the message and the place; excerpt is the source and the help below them.
+	lines, excerpt []*page.Line
+	// explained means that more text of its own follows, which must stay with it.
+	explained bool
+}
+
+func (f finding) isError() bool { return strs.HasPrefix(f.message, "error", "fatal error") }
+
+// readFindings finds them in the three layouts that compilers and linters use.
+func readFindings(lines []*page.Line, c *Context) (found []finding) {
+	// Among tests or hits, a place without a column is no compiler's.
+	needsColumn := c.TestRun() || c.Intent.Has(intent.Searches)
+	listedFile, scope := "", 0 // ESLint names a file once, above its findings.
 	for i := 0; i < len(lines); i++ {
-		text := page.Untagged(lines[i].Text)
-		d := diagnostic{lines: lines[i : i+1], scope: scope}
-		tag := page.Tag(lines[i].Text)
-		switch {
-		case i+1 < len(lines) && page.Indent(text) == 0 && strings.HasPrefix(strings.TrimLeft(lines[i+1].Text, " "), "--> "):
-			d.file, d.position, _ = cutPlace(strings.TrimLeft(lines[i+1].Text, " ->") + ":")
-			d.message, d.lines = text, lines[i:i+2]
-		case page.Indent(text) > 0:
-			position, message, _ := strings.Cut(strings.TrimSpace(text), "  ")
-			if strings.Contains(position, ":") && strings.Trim(position, "0123456789:") == "" {
-				d.file, d.position, d.message = listedFile, position, strings.Join(strings.Fields(message), " ")
-			}
-		case !strings.Contains(text, "."):
-			listedFile = ""
-		default:
-			d.file, d.position, d.message = cutPlace(text)
+		text := lines[i].Body()
+		f := readHead(lines[i:], listedFile)
+		if page.Indent(text) == 0 {
 			if listedFile = ""; isPath(text) {
 				listedFile = text
 			}
-			// Among tests or hits, a place without a column is no compiler's.
-			needsColumn := c.TestRun || c.Intent.Has(intent.Searches)
-			// A note and an indented "required from here" are part of their neighbour.
-			if d.file != "" && (!strings.Contains(d.message, " ") || needsColumn && !strings.Contains(d.position, ":") || strs.HasPrefix(d.message, "note: ", " ")) {
-				continue
-			}
 		}
-		if d.file == "" {
-			if !staysInScope(lines[i], text) {
+		if f.file == "" || lines[i].Reported() || needsColumn && !strings.Contains(f.position, ":") {
+			if !staysInScope(lines[i]) {
 				scope++
 			}
 			continue
 		}
-		d.message = tag + d.message
-		for note := d.file + ":" + d.position + ": note: "; i+len(d.lines) < len(lines); d.lines = lines[i : i+len(d.lines)+1] {
-			text, ok := strings.CutPrefix(lines[i+len(d.lines)].Text, note)
-			if !ok {
-				break
-			}
-			d.message += " " + text
+		f.scope = scope
+		f.lines = lines[i : i+len(f.lines)+notesAtSamePlace(f, lines[i+len(f.lines):])]
+		f.readExcerpt(lines[i+len(f.lines):])
+		if i > 0 && len(f.excerpt) > 0 && strings.HasPrefix(lines[i-1].Text(), f.file+": In function") {
+			found = append(found, f.withFunction(lines[i-1]))
+		} else {
+			found = append(found, f)
 		}
-		rest := lines[i+len(d.lines):]
-		size, explained := excerptLength(rest)
-		d.excerpt = rest[:size:size]
-		if i > 0 && strings.HasPrefix(lines[i-1].Text, d.file+": In function") && size > 0 {
-			d.excerpt = append(d.excerpt, lines[i-1])
-		}
-		for _, line := range lines[i : i+len(d.lines)] {
-			line.Raise(page.Warning)
-		}
-		if i += len(d.lines) + size - 1; !explained {
-			found = append(found, d)
-		}
+		i += len(f.lines) + len(f.excerpt) - 1
 	}
 	return found
 }
 
-// staysInScope knows what one run of a tool prints between its findings. Any
-// other line may be the heading of another package, as from make or a loop.
-func staysInScope(line *page.Line, text string) bool {
-	return text == "" || page.Indent(text) > 0 || line.Level >= page.Warning || isProgress(text) || isPath(text) && path.Ext(text) != "" ||
-		strs.HasPrefix(text, "# ", "************* Module ", "In file included from ") || strings.Contains(text, ": In ")
+// notesAtSamePlace counts the notes with which mypy goes on from a finding.
+func notesAtSamePlace(f finding, rest []*page.Line) (n int) {
+	start := f.file + ":" + f.position + ": note: "
+	for n < len(rest) && strings.HasPrefix(rest[n].Body(), start) {
+		n++
+	}
+	return n
+}
+
+func (f finding) withFunction(line *page.Line) finding {
+	f.excerpt = append([]*page.Line{line}, f.excerpt...)
+	return f
+}
+
+// readHead reads the message and the place. Where the lines start with no finding, the file is empty.
+func readHead(lines []*page.Line, listedFile string) (f finding) {
+	text := lines[0].Body()
+	f.lines = lines[:1]
+	switch {
+	case page.Indent(text) > 0:
+		if listedFile != "" && form.Matches("{_}{n}:{n}  {text}", text) {
+			f.file = listedFile
+			f.position, f.message, _ = strings.Cut(strings.TrimSpace(text), "  ")
+			f.message = withoutPadding(f.message)
+		}
+	case len(lines) > 1 && form.Matches("{_}--> {word}:{n}:{n}", lines[1].Body()):
+		f.file, f.position, _ = cutPlace(strings.TrimLeft(lines[1].Body(), " ->") + ":")
+		f.message, f.lines = text, lines[:2]
+	default:
+		f.file, f.position, f.message = cutPlace(text)
+		if !strings.Contains(f.message, " ") {
+			return finding{}
+		}
+	}
+	// A note and an indented "required from here" are part of their neighbour.
+	if strs.HasPrefix(f.message, "note: ", "help: ", " ") {
+		return finding{}
+	}
+	return f
+}
+
+// withoutPadding closes up ESLint's columns of severity, message and rule, whose widths differ between files.
+func withoutPadding(columns string) string {
+	severity, rest, _ := strings.Cut(strings.TrimSpace(columns), "  ")
+	rest = strings.TrimSpace(rest)
+	if end := strings.LastIndex(rest, "  "); end >= 0 {
+		rest = strings.TrimSpace(rest[:end]) + rest[end:]
+	}
+	return severity + "  " + rest
+}
+
+// readExcerpt takes the lines of source, carets and help from those below the finding.
+func (f *finding) readExcerpt(rest []*page.Line) {
+	n := excerptLength(rest)
+	if n < len(rest) {
+		next := rest[n].Body()
+		isNote := strings.HasPrefix(next, "note: ") || strings.Contains(next, ": note: ")
+		isDetail := page.Indent(next) > 0 && !page.IsBlank(next) && !page.StartsWithDigit(strings.TrimSpace(next))
+		if f.explained = isNote || isDetail && rest[n].Form() == nil; n > 0 && next == "" {
+			n++
+		}
+	}
+	f.excerpt = rest[:n:n]
+}
+
+func excerptLength(rest []*page.Line) (n int) {
+	if len(rest) > 1 && isCaret(rest[1].Body()) && !isGutter(rest[0].Body()) {
+		n = 2
+	}
+	for helpColumn := math.MaxInt; n < len(rest); n++ {
+		text := rest[n].Body()
+		if isGutter(text) {
+			helpColumn = helpColumnOf(text)
+			continue
+		}
+		goesOn := text == "..." || strings.HasPrefix(text, "help: ") || page.Indent(text) >= helpColumn
+		if n == 0 || !goesOn {
+			break
+		}
+	}
+	return n
+}
+
+// helpColumnOf is where the text of "  = help: ..." starts. Further lines of it are indented that far.
+func helpColumnOf(gutter string) int {
+	if indent := page.Indent(gutter); strings.HasPrefix(gutter[indent:], "= ") {
+		return indent + len("= help: ")
+	}
+	return math.MaxInt
+}
+
+// staysInScope knows what one run of a tool prints between its findings.
+func staysInScope(line *page.Line) bool {
+	text := line.Body()
+	if text == "" || line.Noise() == form.Step && isFrom(line, form.Make) {
+		return true
+	}
+	namesFile := isPath(text) && path.Ext(text) != "" || strs.Contains(text, ": In function", ": note: ")
+	return namesFile || strs.HasPrefix(text, "************* Module ", "In file included from ")
 }
 
 // cutPlace splits "a.c:3:14: message" and "a.ts(3,14): message".
 func cutPlace(text string) (file, position, message string) {
-	end := strings.IndexAny(text, ":( ")
-	if end <= 0 || text[end] == ' ' || !strings.Contains(text[:end], ".") || !page.StartsWithDigit(strings.TrimPrefix(text[end+1:], "[")) {
+	end := 0
+	for end < len(text) && !endsFileName(text[end]) {
+		end++
+	}
+	if end == len(text) || text[end] == ' ' || !page.StartsWithDigit(text[end+1:]) {
 		return "", "", ""
 	}
 	place, message, _ := strings.Cut(text[end+1:], " ")
-	position = strings.Trim(place, "[]):")
-	if strings.Trim(position, "0123456789:,") != "" || position == place || page.StartsWithDigit(text) {
+	isFile := !page.StartsWithDigit(text) && strings.ContainsAny(text[:end], "./")
+	if !isFile || !matchesAny(place, "{n}:{n}:", "{n}:", "{n},{n}):") {
 		return "", "", ""
 	}
-	return text[:end], strings.ReplaceAll(position, ",", ":"), message
+	return text[:end], strings.ReplaceAll(strings.TrimRight(place, "):"), ",", ":"), message
 }
 
-// excerptLength counts the lines of source, carets and help below a finding.
-// A finding is explained when more text of its own follows, which must stay with it.
-func excerptLength(rest []*page.Line) (n int, explained bool) {
-	if len(rest) > 1 && isCaret(page.Untagged(rest[1].Text)) && !isGutter(rest[0].Text) {
-		n = 2
-	}
-	for n < len(rest) && (isGutter(rest[n].Text) || n > 0 && strs.HasPrefix(rest[n].Text, "help: ", "...")) {
-		n++
-	}
-	if n == len(rest) {
-		return n, false
-	}
-	next := page.Untagged(rest[n].Text)
-	if n > 0 && next == "" {
-		return n + 1, false
-	}
-	return n, strings.HasPrefix(next, "note: ") || strings.Contains(next, ": note: ") ||
-		page.Indent(next) > 0 && !page.IsBlank(next) && !page.StartsWithDigit(strings.TrimSpace(next))
-}
+func endsFileName(c byte) bool { return c == ':' || c == '(' || c == ' ' }
 
 func isCaret(text string) bool {
 	return strings.Contains(text, "^") && strings.Trim(text, " \t^~") == ""
@@ -120,4 +185,30 @@ func isGutter(text string) bool {
 	rest := strings.TrimLeft(text, " 0123456789")
 	margin := text[:len(text)-len(rest)]
 	return strings.HasSuffix(margin, " ") && (rest == "-" || strs.HasPrefix(rest, "|", "= note", "= help", "- ", "+ ", "~ "))
+}
+
+// candidates omits a C++ compiler's notes on the overloads in system headers that it tried, after the first two of an error.
+func candidates(lines []*page.Line, _ *Context) {
+	const keep = 2
+	count := 0
+	for i := 0; i < len(lines); i++ {
+		text := lines[i].Body()
+		if !strs.HasPrefix(text, "/usr/", "/opt/", "/Library/", "/Applications/Xcode") {
+			if count > 0 && strs.Contains(text, ": error: ", ": warning: ") {
+				count = 0
+			}
+			continue
+		}
+		_, _, message := cutPlace(text)
+		isCandidate := strings.HasPrefix(message, "note: candidate")
+		if isCandidate {
+			count++
+		}
+		isReason := count > 0 && strings.HasPrefix(message, "note:   ") // GCC says why the candidate failed.
+		if (isCandidate || isReason) && count > keep {
+			length := 1 + excerptLength(lines[i+1:])
+			omitAll(lines[i:i+length], "candidates in system headers")
+			i += length - 1
+		}
+	}
 }

@@ -1,122 +1,178 @@
 package shape
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 )
 
-// goTests works out which test printed each line of go test's output. What a
-// failing test printed is part of the failure, whatever its words.
-func goTests(lines []*page.Line, c *Context) {
-	if !slices.ContainsFunc(lines, func(line *page.Line) bool { return isGoPackageResult(line.Text) || isGoTestEvent(line.Text) }) {
+// goEvent splits "=== RUN   TestX" and "--- PASS: TestX (0.01s)". Other lines have no event.
+func goEvent(line *page.Line) (event, name string) {
+	if !isFrom(line, form.GoTest) {
+		return "", ""
+	}
+	text := line.Body()
+	if text = text[page.Indent(text):]; !strs.HasPrefix(text, "=== ", "--- ") {
+		return "", ""
+	}
+	event, name, _ = strings.Cut(text[len("=== "):], " ")
+	name, _, _ = strings.Cut(name[page.Indent(name):], " ")
+	return event, name
+}
+
+// idleGoStarts are the "===" lines that head no text, of tests that came to an
+// end. A test that never ended may be the one that hung.
+func idleGoStarts(lines []*page.Line) (idle []*page.Line) {
+	// Going up, a result counts for the starts above it, as far as the test's own RUN.
+	ended := make(map[string]struct{})
+	headsText := true
+	for _, line := range slices.Backward(lines) {
+		event, name := goEvent(line)
+		if strings.HasSuffix(event, ":") {
+			ended[name] = struct{}{}
+		} else if _, over := ended[name]; over && event != "" && !headsText {
+			idle = append(idle, line)
+		}
+		if event == "RUN" {
+			delete(ended, name)
+		}
+		headsText = event == ""
+	}
+	slices.Reverse(idle)
+	return idle
+}
+
+// goStarts leaves out "=== RUN" where the test's result is shown, and says so once.
+func goStarts(lines []*page.Line, c *Context) {
+	if !c.seen[form.GoTest] || c.Intent.Has(intent.Searches) {
 		return
 	}
-	c.TestRun, c.goRun = true, true
-	results := goResults(lines)
-	quiet := c.mayDrop() && c.Leniency == 0 && !c.Intent.Has(intent.NamesTests) && len(results) > 10
-	var implied []*page.Line
-	owner, parallel := "", false
-	for i, line := range lines {
-		switch event, name := goTestEvent(line.Text); event {
-		case "":
-			text := page.Untagged(line.Text)
-			if isGoPackageResult(text) || text == "FAIL" || text == "PASS" {
-				owner, parallel = "", false
-			}
-			// Go indents what a test reports. Of anything else, parallel tests leave the owner unknown.
-			switch reported := page.Indent(text) > 0; {
-			case results[owner] == "PASS":
-				if quiet && !parallel && !strings.Contains(text, "_test.go:") && page.Indent(text) < 4 {
-					line.Omit(passing)
-				}
-			case reported && (owner != "" || page.Indent(text) >= 4), owner != "" && clockEnd(text) == 0:
-				line.Raise(page.Detail)
-			}
-		case "PASS":
-			owner = ""
-		case "FAIL", "SKIP":
-			owner = name
-		default:
-			owner = name
-			parallel = parallel || event == "CONT"
-			prints := i+1 < len(lines) && !isGoTestEvent(lines[i+1].Text)
-			if !prints && (results[name] != "" || event != "RUN") {
-				implied = append(implied, line)
-			} else if results[name] != "PASS" {
-				line.Level = page.Detail // It heads a failure's text, or the test never ended.
-			}
-		}
-	}
-	if len(implied) > 2 && !c.Intent.Has(intent.Searches) {
-		implied[0].Text = "[" + strs.Count(len(implied), `"=== RUN" line`) + " merged into the results]"
-		implied[0].Absorb(implied[1:]...)
+	starts := slices.DeleteFunc(idleGoStarts(lines), func(line *page.Line) bool {
+		return !strings.HasPrefix(line.Text(), "=== RUN ")
+	})
+	if len(starts) > 2 {
+		starts[0].Reformat("[" + strs.Count(len(starts), `"=== RUN" line`) + " merged into the results]")
+		starts[0].SetForm(nil)
+		starts[0].Absorb(starts[1:]...)
 	}
 }
 
-// goResults maps the names of tests to PASS, FAIL or SKIP. A name that several
-// packages share has passed only if it did in all.
-func goResults(lines []*page.Line) map[string]string {
-	results, started, ended := make(map[string]string), make(map[string]int), make(map[string]int)
-	for _, line := range lines {
-		switch event, name := goTestEvent(line.Text); event {
-		case "RUN":
-			started[name]++
-		case "PASS", "FAIL", "SKIP":
-			if ended[name]++; results[name] == "" || event != "PASS" {
-				results[name] = event
-			}
-		}
-	}
-	maps.DeleteFunc(results, func(name, _ string) bool { return name == "" || started[name] > ended[name] })
-	return results
-}
-
-// goPasses lists on one line the passing tests that are still shown and took equally long.
+// goPasses lists on one line the neighbouring passes that are still shown and took equally long.
 func goPasses(lines []*page.Line, c *Context) {
-	if c.Intent.Has(intent.Searches) {
+	const verdict = "--- PASS: "
+	if !c.seen[form.GoTest] || c.Intent.Has(intent.Searches) {
 		return
 	}
-	isPass := func(line *page.Line) bool {
-		return strings.HasPrefix(line.Text[page.Indent(line.Text):], "--- PASS: ") && line.Note == "" && strings.HasSuffix(line.Text, "s)")
-	}
-	for run := range page.Runs(lines, isPass) {
-		var groups groupsOf[string]
-		for _, line := range run {
-			groups.add(line.Heading+line.Text[strings.LastIndexByte(line.Text, ' '):], line)
+	took := func(line *page.Line) string {
+		text := line.Text()
+		if line.Noise() != form.Pass || !strings.HasPrefix(text[page.Indent(text):], verdict) || line.Note() != "" {
+			return ""
 		}
-		for _, group := range groups.all {
-			if len(group) < 2 || len(group) > mostInBraces {
+		return text[strings.LastIndexByte(text, ' '):]
+	}
+	neighbours(lines, took, func(took string, run []*page.Line) {
+		for group := range slices.Chunk(run, mostInBraces) {
+			if len(group) == 1 {
 				continue
 			}
 			names := make([]string, len(group))
 			for i, line := range group {
-				_, names[i] = goTestEvent(line.Text)
+				_, names[i] = goEvent(line)
 			}
-			first := group[0]
-			first.Text = "--- PASS: " + bracedByFolder(names) + first.Text[strings.LastIndexByte(first.Text, ' '):]
-			first.Absorb(group[1:]...)
+			group[0].Reformat(verdict + strings.Join(names, " ") + took)
+			group[0].Absorb(group[1:]...)
+		}
+	})
+}
+
+// isGoPackage matches go test's line for a package that passed or has no tests.
+func isGoPackage(line *page.Line) bool {
+	return isFrom(line, form.GoTest) && strs.HasPrefix(strings.TrimSpace(line.Body()), "ok  \t", "?   \t")
+}
+
+// goPackages omits the lines of packages that passed or have no tests, bar the
+// last that ran. Coverage stays, as do packages in which a named test ran.
+func goPackages(lines []*page.Line, c *Context) {
+	const fewest, reason = 4, "ok or no tests"
+	if !c.seen[form.GoTest] {
+		return
+	}
+	var passed []int
+	witness, witnessRan, keepsAny := -1, false, false
+	for i, line := range lines {
+		if !isGoPackage(line) {
+			continue
+		}
+		ran := !strs.HasSuffix(line.Text(), "[no test files]", "[no tests to run]")
+		if line.Noise() != form.Own || ran && c.Intent.Has(intent.NamesTests) {
+			keepsAny = true
+			continue
+		}
+		if passed = append(passed, i); ran || !witnessRan {
+			witness, witnessRan = i, ran
+		}
+	}
+	if len(passed) < fewest {
+		return
+	}
+	for _, i := range passed {
+		if i == witness && !keepsAny {
+			continue
+		}
+		lines[i].Omit(reason)
+		for _, above := range [...]string{"PASS", "testing: warning: no tests to run"} {
+			if i--; i < 0 || lines[i].Body() != above {
+				break
+			}
+			lines[i].Omit(reason)
 		}
 	}
 }
 
-// goTestEvent splits "=== RUN   TestX" and "--- PASS: TestX (0.01s)".
-func goTestEvent(text string) (event, name string) {
-	text = page.Untagged(text)
-	text = text[page.Indent(text):]
-	if !strs.HasPrefix(text, "=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- PASS: ", "--- FAIL: ", "--- SKIP: ") {
-		return "", ""
+// goTotals writes "ok example.com/app/{a 0.1s, b 0.2s}", with one line for each kind of result.
+func goTotals(lines []*page.Line, c *Context) {
+	if !c.seen[form.GoTest] || c.Intent.Has(intent.Searches) {
+		return
 	}
-	event, name, _ = strings.Cut(text[len("=== "):], " ")
-	name, _, _ = strings.Cut(strings.TrimLeft(name, " "), " ")
-	return strings.TrimSuffix(event, ":"), name
+	isPlain := func(line *page.Line) bool {
+		return isGoPackage(line) && line.Note() == "" && !strings.ContainsAny(line.Text(), ",{}")
+	}
+	for run := range page.Chains(lines, func(a, b *page.Line) bool { return isPlain(a) && isPlain(b) }) {
+		var groups groupsOf[[2]string]
+		for _, line := range run {
+			verdict, _, note := cutGoPackage(line.Text())
+			groups.add([2]string{verdict, note}, line)
+		}
+		for _, whole := range groups.all {
+			for group := range slices.Chunk(whole, mostInBraces) {
+				joinGoPackages(group)
+			}
+		}
+	}
 }
 
-func isGoTestEvent(text string) bool {
-	event, _ := goTestEvent(text)
-	return event != ""
+func joinGoPackages(group []*page.Line) {
+	if len(group) < 2 {
+		return
+	}
+	entries := make([]string, len(group))
+	for i, line := range group {
+		_, entries[i], _ = cutGoPackage(line.Text())
+	}
+	verdict, _, note := cutGoPackage(group[0].Text())
+	group[0].Reformat(verdict + " " + braced(entries) + note)
+	group[0].Absorb(group[1:]...)
+}
+
+// cutGoPackage leaves figures with the package's name, and takes off a note such as "(cached)".
+func cutGoPackage(text string) (verdict, entry, note string) {
+	verdict, entry, _ = strings.Cut(text, "\t")
+	if name, rest, _ := strings.Cut(entry, "\t"); !strings.Contains(rest, ".") {
+		entry, note = name, " "+rest
+	}
+	return strings.TrimRight(verdict, " "), strings.ReplaceAll(entry, "\t", " "), note
 }

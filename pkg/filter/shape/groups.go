@@ -29,7 +29,7 @@ func neighbours(lines []*page.Line, key func(*page.Line) string, visit func(key 
 	start, current := 0, ""
 	for i := 0; i <= len(lines); i++ {
 		next := ""
-		if i < len(lines) && lines[i].Visible() && lines[i].Heading == "" {
+		if i < len(lines) && lines[i].Visible() && lines[i].Heading() == "" {
 			next = key(lines[i])
 		}
 		if next != current {
@@ -42,7 +42,7 @@ func neighbours(lines []*page.Line, key func(*page.Line) string, visit func(key 
 }
 
 // mostInBraces keeps a grouped line short enough to be shown whole.
-const mostInBraces = 200
+const mostInBraces = 50
 
 // braced writes paths as a shell would: "src/{a.go, b.go}".
 func braced(paths []string) string {
@@ -54,22 +54,6 @@ func braced(paths []string) string {
 	return folder + "{" + strings.Join(rests, ", ") + "}"
 }
 
-// bracedByFolder groups the neighbours that have one parent: "a, b/{x, y}, c".
-func bracedByFolder(paths []string) string {
-	var parts []string
-	for i := 0; i < len(paths); {
-		folder, end := folderOf(paths[i]), i+1
-		for end < len(paths) && folder != "" && folderOf(paths[end]) == folder {
-			end++
-		}
-		if parts = append(parts, paths[i]); end > i+1 {
-			parts[len(parts)-1] = braced(paths[i:end])
-		}
-		i = end
-	}
-	return strings.Join(parts, ", ")
-}
-
 // folderOf is a path up to its last name, with the slash.
 func folderOf(path string) string {
 	return path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1]
@@ -79,11 +63,16 @@ func folderOf(path string) string {
 func commonFolder(texts []string) string {
 	folder := texts[0]
 	for _, text := range texts {
-		n := 0
-		for n < len(folder) && n < len(text)-1 && folder[n] == text[n] && text[n] != ' ' {
-			n++
-		}
-		folder = folder[:n]
+		word, _, _ := strings.Cut(text[:max(0, len(text)-1)], " ")
+		folder = folder[:commonLength(folder, word)]
 	}
 	return folder[:strings.LastIndexByte(folder, '/')+1]
+}
+
+// commonLength is the length of the longest start that two texts share.
+func commonLength(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }

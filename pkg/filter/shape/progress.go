@@ -4,74 +4,81 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
+	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/page"
 )
 
-// progress omits the lines with which installers, compilers and downloads report
-// each step, except the last of each run.
-func progress(lines []*page.Line, c *Context) {
-	var steps []*page.Line
-	for _, line := range lines {
-		if line.Level == page.Plain && isProgress(line.Text) && wentWell(line.Text) {
-			steps = append(steps, line)
+// progress omits the steps, banners and hints of compilers, installers and task runners.
+func progress(lines []*page.Line, _ *Context) {
+	const fewest = 3
+	var noise []*page.Line
+	for i, line := range lines {
+		if line.Noise() == form.Remark || line.Noise() == form.Step && !headsUnknownText(line, lines[i+1:]) {
+			noise = append(noise, line)
 		}
 	}
-	if len(steps) >= c.scaled(6) {
-		omitAll(steps[c.scaled(1):len(steps)-1], "progress")
+	if len(noise) < fewest {
+		return
+	}
+	for _, line := range noise {
+		if isFrom(line, form.Git) || strs.Contains(line.Text(), "help", "--explain") && isFrom(line, form.Cargo) {
+			line.Omit("hints")
+		} else {
+			line.Omit("progress")
+		}
 	}
 }
 
-// wentWell is false for a step whose result, after its dots, is not a usual word for success.
-func wentWell(step string) bool {
-	_, result, _ := strings.Cut(step, "... ")
-	result = strings.ToLower(strings.TrimPrefix(result, "(cached) "))
-	return result == "" || strs.HasPrefix(result, "done", "yes", "ok", "success", "found") || strings.HasPrefix(step, "(Reading database")
+// headsUnknownText reports whether the step is the last before text that may be
+// about it. The very last step tells how far the command got.
+func headsUnknownText(step *page.Line, below []*page.Line) bool {
+	for i, line := range below {
+		switch {
+		case page.IsBlank(line.Body()):
+		case isFrom(step, form.Tasks):
+			return false // The tag of a task's lines says whose they are.
+		default:
+			return line.Form() == nil && !namesItsFile(below[i:])
+		}
+	}
+	return !isFrom(step, form.Tasks)
 }
 
-func isProgress(text string) bool {
-	text = page.Untagged(text)
-	text = text[page.Indent(text):]
-	verb, rest, hasWords := strings.Cut(text, " ")
-	if !hasWords {
-		return false
-	}
-	if strs.HasPrefix(text,
-		"Downloading ", "Downloaded ", "Download ", "go: downloading ", "go: finding ", "Fetching ", "Progress (", "Progress: resolved ",
-		"Get:", "Hit:", "Selecting previously unselected ", "Preparing to unpack ", "Unpacking ", "Setting up ", "Processing triggers ",
-		"(Reading database ", "Collecting ", "Using cached ", "Requirement already satisfied: ", "Building wheel for ", "Created wheel for ",
-		"Stored in directory: ", "npm http ", "remote: Enumerating ", "remote: Counting ", "remote: Compressing ", "Receiving objects: ",
-		"Resolving deltas: ", "-- Detecting ", "-- Check for ", "-- Looking for ", "-- Performing Test ", "-- Installing: ", "-- Up-to-date: ",
-		"inflating: ", "━━") {
-		return true
-	}
-	switch verb {
-	case "Compiling", "Checking", "Installing", "Fresh", "Adding", "Using": // a name and a version
-		_, version, _ := strings.Cut(rest, " ")
-		return page.StartsWithDigit(strings.TrimPrefix(version, "v")) && strings.Contains(version, ".")
-	case "checking": // autoconf
-		return strings.Contains(rest, "... ")
-	case "gcc", "g++", "cc", "c++", "clang", "clang++", "libtool:":
-		return strings.Contains(" "+rest, " -c ")
-	case "CC", "CXX":
-		return strings.HasSuffix(rest, "o")
-	case ">": // Gradle. A test task that did nothing is a result.
-		return strings.HasPrefix(rest, "Task :") && !strings.Contains(rest, ":test ") && (!strings.Contains(rest[len("Task :"):], " ") || strs.Contains(rest, "UP-TO-DATE", "NO-SOURCE", "FROM-CACHE"))
-	}
-	return isBuildStep(text) || isLayerStep(verb, rest)
+// namesItsFile reports whether the lines start with a compiler's finding, which needs no heading.
+func namesItsFile(lines []*page.Line) bool {
+	file, _, _ := cutPlace(lines[0].Body())
+	return file != "" || strings.Contains(lines[0].Body(), ": In function")
 }
 
-// isBuildStep matches "[ 12%] Building ..." and "[3/120] Compiling ...".
-func isBuildStep(text string) bool {
-	counter, step, _ := strings.Cut(text, "] ")
-	return strings.HasPrefix(counter, "[") && strings.Trim(counter, "[ 0123456789/%") == "" &&
-		strs.HasPrefix(step, "Building ", "Compiling ", "Linking ", "Built target ", "Generating ")
+// watch omits the known rows of every screen but the last, where gh draws the state of a run again and again.
+func watch(lines []*page.Line, c *Context) {
+	if !c.seen[form.Watch] {
+		return
+	}
+	previous := -1
+	for i, line := range lines {
+		if !isFrom(line, form.Watch) {
+			continue
+		}
+		if previous >= 0 {
+			for _, row := range lines[previous:i] {
+				if isFrom(row, form.Watch) || isWatchRow(row.Text()) {
+					row.Omit("earlier screens")
+				}
+			}
+		}
+		previous = i
+	}
 }
 
-// isLayerStep matches Docker's reports on layers and on the steps of a build.
-func isLayerStep(id, rest string) bool {
-	if strings.HasPrefix(id, "#") && page.StartsWithDigit(id[1:]) {
-		return strs.HasPrefix(rest, "sha256:", "extracting ", "transferring ", "resolve ", "DONE ", "CACHED")
+func isWatchRow(text string) bool {
+	for _, pattern := range [...]string{
+		"JOBS", "Triggered via {word} {text} ago", "{*|✓} {text} · {n}", "{*|✓} {text} (ID {n})", "  {*|✓} {text}",
+		"{text}\t{pass|pending|skipping}\t{word}\thttp{text}",
+	} {
+		if form.Matches(pattern, text) {
+			return true
+		}
 	}
-	return len(id) == 13 && id[12] == ':' &&
-		strs.HasPrefix(rest, "Pull", "Waiting", "Download", "Verifying", "Extracting", "Already exists", "Preparing", "Pushed", "Layer already")
+	return false
 }

@@ -2,41 +2,114 @@ package shape
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"hookctl/internal/strs"
 	"hookctl/pkg/filter/page"
 )
 
-// redraws settles a line that carriage returns drew several times. It keeps the
-// last drawing, and earlier ones that report trouble.
+// redraws settles a line that carriage returns drew several times. A drawing goes
+// only if the next is the same meter at another point. Anything else between
+// carriage returns may be a record or a message, and stays.
 func redraws(lines []*page.Line, c *Context) {
 	for _, line := range lines {
-		line.Text = strings.TrimRight(line.Text, "\r")
-		if !strings.Contains(line.Text, "\r") || !c.mayDrop() {
+		if !c.MayDrop || !strings.Contains(line.Text(), "\r") {
 			continue
 		}
 		var kept []string
-		last, overwritten := "", 0
-		for frame := range strings.SplitSeq(line.Text, "\r") {
-			switch {
-			case page.IsBlank(frame):
+		last, overwritten := drawing{}, 0
+		for text := range strings.SplitSeq(line.Text(), "\r") {
+			if page.IsBlank(text) {
 				continue
-			case last == "":
-			case page.Classify(last) >= page.Warning && last != frame && !page.IsPass(frame):
-				kept = append(kept, last)
-			default:
-				overwritten++
 			}
-			last = frame
-		}
-		settled := strings.Join(append(kept, strings.TrimRight(last, " ")), "\n")
-		if len(kept) == 0 {
-			line.Level = page.Classify(last)
+			next := readDrawing(text)
+			if next.redraws(last) {
+				overwritten++
+			} else if last.text != "" {
+				kept = append(kept, last.text)
+			}
+			last = next
 		}
 		if overwritten == 0 {
-			line.Text = settled
-		} else if marked := settled + " [" + strs.Count(overwritten, "redraw") + " omitted]"; len(marked) < len(line.Text) {
+			continue
+		}
+		settled := strings.Join(append(kept, strings.TrimRight(last.text, " ")), "\n")
+		if isExUnitTrace(settled) {
+			line.Reformat(settled)
+		} else if marked := settled + " [" + strs.Count(overwritten, "redraw") + " omitted]"; len(marked) < line.Size() {
 			line.Abridge(marked)
 		}
 	}
 }
+
+// drawing is one state of a line.
+type drawing struct {
+	text string
+	// label is a hash of the words, without amounts, units and bars.
+	label uint64
+	// isMeter means that it has a percentage, a count out of a total, a bar or a spinner.
+	isMeter bool
+	// endsInDots means that it may be a message with moving dots after it.
+	endsInDots bool
+}
+
+func (d drawing) redraws(last drawing) bool {
+	if isExUnitTrace(d.text) {
+		name, _, _ := strings.Cut(last.text, " [L#")
+		return name != "" && strings.HasPrefix(d.text, name)
+	}
+	movesDots := d.endsInDots && last.endsInDots && strings.TrimRight(d.text, ". ") == strings.TrimRight(last.text, ". ")
+	return movesDots || d.isMeter && last.isMeter && d.label == last.label
+}
+
+// isExUnitTrace matches the line of a test, which ExUnit draws a second time to add its duration.
+func isExUnitTrace(text string) bool {
+	return strs.HasPrefix(text, "  * test ", "  * doctest ") && strings.Contains(text, "ms) [L#")
+}
+
+func readDrawing(text string) drawing {
+	d := drawing{text: text, endsInDots: strings.HasSuffix(strings.TrimRight(text, " "), ".")}
+	for i := 0; i < len(text); {
+		c, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case strs.IsDigit(text[i]):
+			size = page.Digits(text[i:])
+			d.isMeter = d.isMeter || isMeasure(text[:i], text[i+size:])
+		case unicode.IsLetter(c):
+			for size < len(text[i:]) && isWordByte(text[i+size]) {
+				size++
+			}
+			if word := text[i : i+size]; !isUnit(word) {
+				d.label = d.label*31 + page.Hash(word)
+			}
+		case isBar(c):
+			d.isMeter = true
+		}
+		i += size
+	}
+	return d
+}
+
+func isWordByte(c byte) bool { return strs.IsLetter(c) || strs.IsDigit(c) }
+
+// isMeasure tells from the text around a number that it is "45%" or the start of "3/20".
+func isMeasure(before, after string) bool {
+	if before != "" && !strs.HasSuffix(before, " ", "[", "(", ".") {
+		return false
+	}
+	total, outOf := strings.CutPrefix(after, "/")
+	isDate := strings.HasPrefix(total[page.Digits(total):], "/")
+	return strings.HasPrefix(after, "%") || outOf && page.StartsWithDigit(total) && !isDate
+}
+
+func isUnit(word string) bool {
+	switch word {
+	case "B", "k", "K", "M", "G", "kB", "KB", "MB", "GB", "KiB", "MiB", "GiB", "it", "s", "ms", "m", "eta", "ETA", "done":
+		return true
+	}
+	return false
+}
+
+// isBar matches the block and Braille characters of bars and spinners.
+func isBar(c rune) bool { return c == '━' || c >= '▀' && c <= '▟' || c >= '⠀' && c <= '⣿' }

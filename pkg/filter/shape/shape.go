@@ -1,115 +1,111 @@
-// Package shape holds the rules that recognise a kind of text and shorten it,
-// one to a file. They go by the text, since one output often holds several
-// tools' text, and use the command only to learn what the agent asked for.
+// Package shape holds the rules that recognise a kind of text and shorten it.
+// They go by the text, since one output often holds several tools' text, and use
+// the command only to learn what the agent asked for.
 package shape
 
 import (
 	"slices"
 
+	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 )
 
-const (
-	// Redraws names the shape after which lines read as they would on a screen.
-	Redraws = "redraws"
-	// TestRun names the shape that changes nothing, and tells the others of a test runner.
-	TestRun = "test run"
-)
-
-// All returns the shapes in the order in which they apply.
-func All() []Shape {
-	return []Shape{
-		{Name: "diff", rule: diff, forReads: true},
-		{Name: Redraws, rule: redraws},
-		{Name: "CI log", rule: ciLog},
-		{Name: "git blame", rule: gitBlame},
-		{Name: TestRun, rule: findTestRun},
-		{Name: "json", rule: jsonDocuments, forReads: true},
-		{Name: "go test", rule: goTests},
-		{Name: "go packages", rule: goPackages},
-		{Name: "traces", rule: traces},
-		{Name: "diagnostics", rule: diagnostics},
-		{Name: "progress", rule: progress, drops: true},
-		{Name: "task runner", rule: taskRunner, drops: true},
-		{Name: "repeats", rule: repeats},
-		{Name: "rspec", rule: rspecExamples, drops: true},
-		{Name: "cycles", rule: cycles},
-		{Name: "echoes", rule: echoes, drops: true},
-		{Name: "logs", rule: logs, drops: true},
-		{Name: "passing tests", rule: passes, drops: true},
-		{Name: "go passes", rule: goPasses},
-		{Name: "go totals", rule: groupGoPackages},
-		{Name: "rulers", rule: rulers},
-		{Name: "tree", rule: tree, drops: true},
-		{Name: "long lines", rule: longLines, drops: true},
-		{Name: "git log", rule: gitLog, layout: true},
-		{Name: "git status", rule: gitStatus, layout: true},
-		{Name: "diff stat", rule: diffStat, layout: true},
-		{Name: "search hits", rule: hits},
-		{Name: "ls -l", rule: longListing, layout: true},
-		{Name: "paths", rule: paths, layout: true},
-		{Name: "tables", rule: tables, layout: true},
-		{Name: "common prefix", rule: prefixes, layout: true},
-		{Name: "tags", rule: tags},
-	}
-}
-
 // Shape is one named rule.
 type Shape struct {
 	Name string
-	// rule gets the visible lines of one section.
+	// rule gets the visible lines of one section, between protected lines.
 	rule func(lines []*page.Line, c *Context)
-	// drops marks a rule that has no use unless it may drop text.
-	drops bool
-	// layout marks a rule that lays text out anew. In a failed test's report, the layout may be the failure.
-	layout bool
-	// forReads marks a rule that suits a file too large for the client to show.
-	forReads bool
 }
 
-// Apply runs the rule on each section between verbatim lines. It returns the lines that are still visible.
-func (s Shape) Apply(lines []*page.Line, c *Context) []*page.Line {
-	if s.drops && !c.mayDrop() || c.Intent.Has(intent.Reads) && !s.forReads || s.layout && c.reportsFailedTest(lines) {
-		return lines
+// Stage is a list of shapes that apply in order. The stages are Unwrap, then
+// Recognize, Noise, Sampling and Layout. They are functions, so that a hook that
+// filters nothing does not build them.
+type Stage []Shape
+
+// Unwrap takes off what hides a tool's own text, and protects text that must stay exact.
+func Unwrap() Stage {
+	return Stage{{"CI log", ciLog}, {"diff", diff}, {"redraws", redraws}, {"git blame", gitBlame}, {"json", jsonDocuments}}
+}
+
+// Noise drops lines of known forms. It needs Recognize to have run.
+func Noise() Stage {
+	return Stage{
+		{"watch", watch},
+		{"go packages", goPackages},
+		{"cargo suites", cargoSuites},
+		{"passing tests", passes},
+		{"traces", traces},
+		{"candidates", candidates},
+		{"progress", progress},
+		{"clock", clockRepeats},
 	}
-	for section := range page.Runs(lines, func(line *page.Line) bool { return !line.Verbatim }) {
-		s.rule(section, c)
+}
+
+// Sampling drops lines that are not known to be noise. It is for aggressive mode
+// and, in part, for output that the client has no room for.
+func Sampling() Stage { return Stage{{"tree", tree}, {"logs", logs}, {"long lines", longLines}} }
+
+// Layout says once what several lines say. It comes last, because the lines that it
+// writes have no tool's form. Without leave to drop, all that it does can be undone.
+func Layout() Stage {
+	return Stage{
+		{"repeats", repeats},
+		{"pytest rules", pytestRules},
+		{"findings", findings},
+		{"echoes", echoes},
+		{"go starts", goStarts},
+		{"go passes", goPasses},
+		{"go totals", goTotals},
+		{"cargo totals", cargoTotals},
+		{"git log", gitLog},
+		{"diff stat", diffStat},
+		{"search hits", hits},
+		{"ls -l", longListing},
+		{"paths", paths},
+		{"leads", leads},
 	}
-	return slices.DeleteFunc(lines, func(line *page.Line) bool { return !line.Visible() })
+}
+
+// Apply runs the shapes on the visible lines, and calls done after each.
+func (s Stage) Apply(p *page.Page, c *Context, done func(name string)) {
+	lines := p.Visible()
+	for _, shape := range s {
+		for section := range page.Runs(lines, func(line *page.Line) bool { return !line.Protected() }) {
+			shape.rule(section, c)
+		}
+		lines = slices.DeleteFunc(lines, func(line *page.Line) bool { return !line.Visible() })
+		done(shape.Name)
+	}
 }
 
 // Context is what shapes know besides the text.
 type Context struct {
 	Intent intent.Set
 	// Needles are words that the command searched for.
-	Needles             []string
-	Threshold, Leniency int
+	Needles []string
+	// Threshold is the number of lines past which output counts as long.
+	Threshold int
+	// MayDrop gives leave to omit known noise, and Aggressive to omit more.
+	MayDrop, Aggressive bool
 	// Overflows means that the client would cut the output blindly.
 	Overflows bool
-	// Sifted means that part of a huge output never reached the page.
-	Sifted bool
-	// Lossless forbids every omission.
-	Lossless bool
-	// TestRun is set by the shape that finds a test runner's output.
-	TestRun bool
-	// goRun means that the runner is Go's, where the details of failures are marked as such.
-	goRun bool
+
+	// seen are the tools that Recognize found.
+	seen [form.Tools]bool
+	// tests means that one of them is a test runner, or that the command runs tests.
+	tests bool
 }
 
-// mayDrop is false for what the agent searched for or selected, while the client has room for it.
-func (c *Context) mayDrop() bool {
-	return !c.Lossless && (c.Overflows || !c.selected())
+// TestRun reports whether the output is a test runner's.
+func (c *Context) TestRun() bool { return c.tests }
+
+func (c *Context) knowsATool() bool { return slices.Contains(c.seen[:], true) }
+
+// isFrom reports whether the line has a form of the tool's.
+func isFrom(line *page.Line, tool form.Tool) bool {
+	return line.Form() != nil && line.Form().Tool == tool
 }
-
-func (c *Context) selected() bool { return c.Intent.Has(intent.Searches | intent.Selects) }
-
-func (c *Context) reportsFailedTest(lines []*page.Line) bool {
-	return c.TestRun && slices.ContainsFunc(lines, isFailure)
-}
-
-// scaled doubles an amount to keep for each step of leniency.
-func (c *Context) scaled(amount int) int { return amount << max(0, min(c.Leniency, 8)) }
 
 func omitAll(lines []*page.Line, reason page.Reason) {
 	for _, line := range lines {
@@ -117,8 +113,10 @@ func omitAll(lines []*page.Line, reason page.Reason) {
 	}
 }
 
-func foldAll(lines []*page.Line, reason page.Reason) {
-	for _, line := range lines {
-		line.Fold(reason)
+func texts(lines []*page.Line) []string {
+	all := make([]string, len(lines))
+	for i, line := range lines {
+		all[i] = line.Text()
 	}
+	return all
 }
