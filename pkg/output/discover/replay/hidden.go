@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -14,7 +13,8 @@ import (
 
 const (
 	// A shorter quotation could have come from anywhere.
-	shortestQuote = 20
+	shortestQuote  = 20
+	recentMessages = 100
 	// largestHidden bounds memory. It is the text of several full contexts of a million tokens.
 	largestHidden = 16 << 20
 )
@@ -40,26 +40,22 @@ func (h *hidden) add(text string) {
 
 // fetch takes out the texts without which the agent could not have used what it did.
 func (h *hidden) fetch(uses uses, view []conversation.Message) (needed []string) {
-	missing := func(part string) bool {
-		isFetched := slices.ContainsFunc(needed, func(text string) bool { return strings.Contains(text, part) })
-		return !isFetched && !holds(view, part)
-	}
+	isMissing := func(part needle) bool { return !slices.ContainsFunc(needed, part.in) && !part.inView(view) }
 	take := func(index int) { needed, h.texts[index] = append(needed, h.texts[index]), "" }
 	for _, quote := range uses.quotes {
-		if len(h.texts) == 0 || !missing(quote) {
+		part := needleOf(quote)
+		// Most edits are of lines that were just read, and that spares a search of all that is hidden.
+		if part.inView(view[max(0, len(view)-recentMessages):]) {
 			continue
 		}
-		for index, text := range slices.Backward(h.texts) {
-			if strings.Contains(text, quote) {
-				take(index)
-				break
-			}
+		if index := h.newestWith(part); index >= 0 && isMissing(part) {
+			take(index)
 		}
 	}
 	for _, name := range uses.names {
 		if index, found := h.newest[name]; found {
 			delete(h.newest, name) // From here on it is in view, in the agent's own message.
-			if h.texts[index] != "" && missing(name) {
+			if h.texts[index] != "" && isMissing(needleOf(name)) {
 				take(index)
 			}
 		}
@@ -67,18 +63,13 @@ func (h *hidden) fetch(uses uses, view []conversation.Message) (needed []string)
 	return needed
 }
 
-// holds looks at the newest messages first, where most of what the agent uses comes from.
-func holds(view []conversation.Message, part string) bool {
-	partBytes := []byte(part)
-	for i := range slices.Backward(view) {
-		for j := range view[i].Blocks {
-			block := &view[i].Blocks[j]
-			if strings.Contains(block.Text, part) || bytes.Contains(block.Input, partBytes) {
-				return true
-			}
+func (h *hidden) newestWith(part needle) int {
+	for index, text := range slices.Backward(h.texts) {
+		if part.in(text) {
+			return index
 		}
 	}
-	return false
+	return -1
 }
 
 // uses is what a message of the agent's shows that it knew: names, and lines of files that it edits.
