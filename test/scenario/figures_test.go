@@ -164,6 +164,7 @@ func TestLastShowsExactlyWhatTheModelWasNotShown(t *testing.T) {
 	rig.Lacks(t, text, "\n-kept two\n", "\n+kept two\n")
 	rig.Contains(t, text, "\n-1500\n", "\n-2500\n")
 	rig.Contains(t, slash(s, "s1", "last"), "````diff\n$ ./count", "--session s1")
+	rig.Contains(t, slash(s, "s1", ""), "in 1 call", "Latest cuts", `./count "twice" #`)
 	rig.Contains(t, slash(s, "s1", "last 2"), "there is no cut 2")
 
 	wantRefusal(s, 1, "the ledger has 2 cuts", "last", "3")
@@ -181,7 +182,8 @@ func TestTheSlashCommandFlipsTheToggleThatTheHooksRead(t *testing.T) {
 		rig.Contains(t, slash(s, "s1", args, "--config-dir", folder), "/hookctl on and /hookctl off")
 	}
 	slash(s, "s1", " ON ", "--config-dir", folder)
-	rig.Contains(t, slash(s, "s1", "", "--config-dir", folder), "The hooks are on")
+	slash(s, "s1", "off the record", "--config-dir", folder)
+	rig.Contains(t, slash(s, "s1", "", "--config-dir", folder), "The hooks are on", "has had nothing to shorten")
 	rig.Contains(t, slash(s, "s1", ""), "The hooks are off")
 	for text, want := range map[string]string{
 		"[compact]\nenabled = false": "turns compaction off here", "[filter]\nenabled = false": "the filter off here",

@@ -89,7 +89,7 @@ func (t *talk) result(full, filtered string) {
 // summary is a compaction by the client, whose summary has 2,000 tokens.
 func (t *talk) summary(trigger string) Bills {
 	t.play(transcript.Step{Compaction: trigger}, conversation.Message{})
-	text := message(conversation.User, conversation.Block{Text: filler(2000)})
+	text := message(conversation.User, conversation.Block{Text: "parseConfig " + filler(1997)})
 	return t.play(transcript.Step{Message: text, Summary: true}, text)
 }
 
@@ -153,7 +153,7 @@ func TestAHiddenTextIsChargedOnceWhenTheAgentUsesIt(t *testing.T) {
 	call := func(tool, input string) conversation.Block {
 		return conversation.Block{Kind: conversation.Call, Tool: tool, Input: []byte(input)}
 	}
-	edit := call("Edit", `{"old_string":"a\n\t`+line+`"}`)
+	edit := call("Edit", `{"old_string":"a\n    `+line+`"}`)
 	for name, test := range map[string]struct {
 		said  string
 		uses  conversation.Block
@@ -171,6 +171,9 @@ func TestAHiddenTextIsChargedOnceWhenTheAgentUsesIt(t *testing.T) {
 		full := "stillHere parseConfig max_size configuration\n" + line + "\n"
 		talk.result(full+strings.Repeat(" ", 3600-len(full)), "stillHere"+strings.Repeat(" ", 391))
 		talk.say(test.said)
+		for range recentMessages {
+			talk.say("")
+		}
 		talk.answer(test.uses, usage{CacheRead: 20_000, LongCacheWrite: 900})
 		talk.answer(test.uses, usage{CacheRead: 20_900})
 		// The read has 20,100 tokens in the cache, adds 1,000, and takes 100 of output.
@@ -199,6 +202,16 @@ func TestOurCompactionSavesTheSummaryAndPaysForItsLargerContext(t *testing.T) {
 	}
 	if talk.reply("", usage{CacheRead: 151_000}); talk.bills[Compaction].Compactions != 2 {
 		t.Errorf("past the limit, got %+v", talk.bills[Compaction])
+	}
+}
+
+func TestAConversationThatNeverCompactsIsHeldInBoundedMemory(t *testing.T) {
+	talk, text := begin(nil), strings.Repeat(" ", 1<<20)
+	for range 40 {
+		talk.result(text+"dropped", text)
+	}
+	if w := talk.worlds[Filter]; len(w.view) != 16 || len(w.hidden.texts) > 17 {
+		t.Errorf("it holds %d messages and %d hidden texts", len(w.view), len(w.hidden.texts))
 	}
 }
 
