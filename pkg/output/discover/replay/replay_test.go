@@ -46,12 +46,7 @@ type talk struct {
 }
 
 // begin starts a conversation whose system prompt and tools are 20,000 tokens.
-func begin(compactor Compactor) *talk {
-	t := &talk{Conversation: New(compactor), now: time.Unix(1_800_000_000, 0)}
-	t.say("")
-	t.reply("", usage{LongCacheWrite: 20_000})
-	return t
-}
+func begin(compactor Compactor) *talk { return start(compactor, "", usage{LongCacheWrite: 20_000}) }
 
 func message(role conversation.Role, block conversation.Block) conversation.Message {
 	return conversation.Message{Role: role, Blocks: []conversation.Block{block}}
