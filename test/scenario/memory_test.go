@@ -152,7 +152,9 @@ func TestSmartCompactsPreferencesAreCarriedOver(t *testing.T) {
 		c.Write(filepath.Join(c.inProject(), name), theirs)
 		c.compact()
 		rig.Contains(t, c.Read(c.file()), "## Preferences\n- Use pnpm\n\n")
-		rig.Contains(t, c.Read(filepath.Join(c.inProject(), name)), theirs)
+		if tree := listTree(t, c.inProject()); len(tree) != 2 || c.Read(tree[1]) != theirs {
+			t.Errorf("their folder was changed: %q", tree)
+		}
 	}
 }
 

@@ -20,7 +20,9 @@ const (
 func (d Folder) Prune(days uint16) {
 	stamp, err := os.Lstat(d.path(prunedName))
 	prunedToday := err == nil && time.Since(stamp.ModTime()).Abs() < day
-	if days == 0 || prunedToday || !d.isReal() {
+	// A folder without our lock is another program's, and taking the lock would create a file there.
+	isOurs := d.isReal() && private.Exists(d.path(lockName))
+	if days == 0 || prunedToday || !isOurs {
 		return
 	}
 	unlock, err := d.lock()
