@@ -162,6 +162,16 @@ func TestTheBriefLeavesOutAFailureThatTheAgentMovedOnFrom(t *testing.T) {
 	rig.Contains(t, Document(build(t, c.String())), "`ls wrong`: exit code 2")
 }
 
+func TestTheFilesCurrentRequestIsThePromptAndTheLatestAdditions(t *testing.T) {
+	c := talk().Prompt("Earlier.").Reply("Done.").Prompt("Mend the cart.")
+	for i := range 50 {
+		c.Fail("Bash", command("git push"), fmt.Sprint(refusal, "Refusal ", i, "."))
+	}
+	request, _, _ := strings.Cut(Document(build(t, c.String())), "## Work in flight")
+	inOrder(t, request, "## Current request", "> Mend the cart.", "Refusal 48.", "Refusal 49.")
+	rig.Lacks(t, request, "Earlier.", "Refusal 0.")
+}
+
 func TestTheFileKeepsEachTurnsClosingWords(t *testing.T) {
 	cause := strings.Repeat("I tried things. ", 30) + "The cause is the cache. " + strings.Repeat("So it goes. ", 30)
 	c := talk().Prompt("Why?").Reply(cause).Prompt("Now something that has nothing to do with it.").Reply("Done.")

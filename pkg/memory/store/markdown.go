@@ -49,7 +49,7 @@ func checksum(text string) string {
 // readBack takes in the edits that were made by hand to a file's preferences. Where it cannot
 // be sure what was meant, it keeps every stored note and reports the file as not understood.
 func readBack(text string, stored data) (contents Contents, understood bool) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, bom), "\r\n", "\n")
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, bom))
 	contents = Contents{Outline: stored.Outline, Notes: stored.texts()}
 	if strings.Contains(text, "\x00") {
 		return contents, false // UTF-16, or no text at all.

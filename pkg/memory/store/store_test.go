@@ -57,6 +57,7 @@ func TestEditsByHandAreTakenInOrKept(t *testing.T) {
 		"a note changed":     {"tabs", "spaces", []string{"- spaces", "- pnpm"}, false},
 		"all notes deleted":  {"(?m)^- .*\n", "", nil, false},
 		"CRLF":               {"\n", "\r\n", twoNotes, false},
+		"CR":                 {"\n", "\r", twoNotes, false},
 		"a BOM":              {`\A`, bom, twoNotes, false},
 		"heading in bold":    {heading, "**Preferences**\n", twoNotes, false},
 		"heading underlined": {heading, "Preferences\n-----\n", twoNotes, false},
@@ -147,6 +148,40 @@ func TestAFileOfFormatOneIsTakenInHoweverItWasEdited(t *testing.T) {
 		if !slices.Equal(notes, c.want) || copied != c.copied {
 			t.Errorf("with %q for %q the notes are %q, and a copy was kept: %t", c.new, c.old, notes, copied)
 		}
+	}
+}
+
+// withOthersFiles is a folder in a project that holds a memory of ours with a subagent's, and other people's files.
+func withOthersFiles(t *testing.T) (folder Folder, others []string) {
+	folder = In(t.TempDir())
+	set(t, folder.File("s1"))
+	set(t, folder.File("s1.agent-a"))
+	others = []string{"2026-01-01_s1.md", "2026-02-02_s1.md", "2027-01-01_s2.md", "my_s1.md", "s1.trace.jsonl"}
+	for _, name := range others {
+		rig.Must(t, os.WriteFile(folder.path(name), []byte("## Preferences\n- "+name), 0o600))
+	}
+	return folder, others
+}
+
+func TestOnlySmartCompactsNewestFileForTheConversationIsTakenIn(t *testing.T) {
+	folder, _ := withOthersFiles(t)
+	if notes := folder.File("s1").SmartCompactNotes(); !slices.Equal(notes, []string{"- 2026-02-02_s1.md"}) {
+		t.Errorf("%q", notes)
+	}
+}
+
+func TestRemovingAndPurgingSpareOthersFiles(t *testing.T) {
+	folder, others := withOthersFiles(t)
+	rig.Must(t, folder.File("s1").Remove(false))
+	subagent, left := folder.File("s1.agent-a"), folder.Everything()
+	if slices.Sort(left); !slices.Equal(left, []string{subagent.dataPath(), subagent.Path()}) {
+		t.Errorf("ours are now %q", left)
+	}
+	for _, name := range others {
+		rig.Must(t, os.Remove(folder.path(name)))
+	}
+	if all := folder.Everything(); !slices.Equal(all, []string{folder.Path()}) {
+		t.Errorf("ours are now %q", all)
 	}
 }
 
