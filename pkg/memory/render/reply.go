@@ -103,7 +103,8 @@ func labelOf(word, previous string, startsLine bool) string {
 	// Within a line, "2." is more often the end of a sentence.
 	punctuated := strings.HasSuffix(word, ")") || strings.HasSuffix(previous, ":") && label != word
 	listed := startsLine && (label != word || previous == "|")
-	if isMarked := named || punctuated || listed; isMarked && isLabel(label) {
+	isMarked := named || punctuated || listed
+	if isMarked && isLabel(label) {
 		return strings.ToLower(label)
 	}
 	return ""

@@ -36,7 +36,8 @@ func (d Folder) path(name string) string { return filepath.Join(d.Path(), name) 
 
 // isReal reports that the folder exists, and that no symlink which a repository could hold leads to it.
 func (d Folder) isReal() bool {
-	return filepath.IsAbs(d.parent) && isFolder(d.Path()) && (!d.inProject || isFolder(d.parent))
+	exists := filepath.IsAbs(d.parent) && isFolder(d.Path())
+	return exists && (!d.inProject || isFolder(d.parent))
 }
 
 func isFolder(path string) bool {

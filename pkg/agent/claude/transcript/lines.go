@@ -35,7 +35,8 @@ func eachLine(r io.Reader, yield func(number int, line []byte) bool) error {
 			return err
 		}
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		if len(line) > 0 && len(line) <= maxLine && line[0] == '{' && !yield(number, line) {
+		mayBeObject := len(line) > 0 && len(line) <= maxLine && line[0] == '{'
+		if mayBeObject && !yield(number, line) {
 			return nil
 		}
 		if errors.Is(err, io.EOF) {
