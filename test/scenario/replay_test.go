@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,9 +26,7 @@ func newBilledTalk(common rig.Fields) *billedTalk {
 }
 
 func (b *billedTalk) add(record rig.Fields) *billedTalk {
-	for key, value := range b.common {
-		record[key] = value
-	}
+	maps.Copy(record, b.common)
 	b.now = b.now.Add(time.Second)
 	b.Add(record.With("timestamp", b.now.UTC().Format(time.RFC3339)))
 	return b

@@ -20,8 +20,8 @@ type Scope struct {
 // covers returns the scope's test. The client may spell a project with or without its symlinks.
 func (s Scope) covers() func(time.Time, Origin) bool {
 	folders := []string{PathName(s.Project)}
-	if real, err := filepath.EvalSymlinks(s.Project); err == nil {
-		folders = append(folders, PathName(real))
+	if resolved, err := filepath.EvalSymlinks(s.Project); err == nil {
+		folders = append(folders, PathName(resolved))
 	}
 	return func(when time.Time, origin Origin) bool {
 		holdsOrigin := func(folder string) bool {
