@@ -3,7 +3,8 @@ package main
 
 import (
 	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/claude/committed"
 	"hookctl/pkg/hook"
 )
 
-func main() { hook.Main("posttool", agent.PostTool) }
+func main() { hook.Main("posttool", committed.Once(agent.PostTool)) }

@@ -2,9 +2,10 @@
 package main
 
 import (
+	"hookctl/pkg/agent/claude/committed"
 	"hookctl/pkg/agent/claude/compaction"
 	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/hook"
 )
 
-func main() { hook.Main("precompact", compaction.Handle(memoryhook.PreCompact)) }
+func main() { hook.Main("precompact", committed.Once(compaction.Handle(memoryhook.PreCompact))) }

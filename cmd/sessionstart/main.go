@@ -2,8 +2,9 @@
 package main
 
 import (
+	"hookctl/pkg/agent/claude/committed"
 	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/hook"
 )
 
-func main() { hook.Main("sessionstart", memoryhook.SessionStart) }
+func main() { hook.Main("sessionstart", committed.Once(memoryhook.SessionStart)) }

@@ -2,8 +2,9 @@
 package main
 
 import (
+	"hookctl/pkg/agent/claude/committed"
 	"hookctl/pkg/agent/claude/prompthook"
 	"hookctl/pkg/hook"
 )
 
-func main() { hook.Main("userprompt", prompthook.UserPrompt) }
+func main() { hook.Main("userprompt", committed.Once(prompthook.UserPrompt)) }

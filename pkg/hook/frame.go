@@ -28,7 +28,8 @@ const (
 // Call is one run of a hook.
 type Call struct {
 	Options
-	Input []byte
+	Program string
+	Input   []byte
 }
 
 // Handler turns a call into the reply for stdout, or into nil for silence. A
@@ -59,10 +60,7 @@ func Main(name string, handle Handler) {
 		return
 	}
 	watchdog.Reset(workPatience)
-	if options.Scope == CommittedScope && hasPrivateEntry(name, options.Paths.Claude) {
-		return
-	}
-	reply, err := guarded(handle, Call{options, input})
+	reply, err := guarded(handle, Call{Options: options, Program: name, Input: input})
 	report(err)
 	send(reply)
 }

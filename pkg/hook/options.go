@@ -11,6 +11,12 @@ import (
 // that doctor can run an entry exactly as it is spelled and leave no trace.
 const ProbeVariable = "HOOKCTL_PROBE_DIR"
 
+// Programs are the names of the hook binaries. An installation keeps them in one folder.
+var Programs = []string{"posttool", "precompact", "userprompt", "sessionstart"}
+
+// CommittedScope is the Scope of an entry in a repository's shared settings.
+const CommittedScope = "project"
+
 // Options are what an entry in settings tells a hook. Folders are spelled out
 // there when they are not the default ones, because a client that starts from
 // a desktop launcher has no XDG variables.

@@ -25,14 +25,16 @@ func TestAKilledWriteLeavesTheOldMemoryOrTheNew(t *testing.T) {
 	for i := range 200 {
 		cmd := c.Command(rig.Bin("hookctl"), "remember", "--session", "s1", fmt.Sprint("note ", i))
 		if i%2 == 0 {
-			c.Write(c.transcript(), fixtures.DemoTranscript+new(rig.Transcript).Prompt(fmt.Sprint("prompt ", i)).String())
+			prompt := new(rig.Transcript).Prompt(fmt.Sprint("prompt ", i)).String()
+			c.Write(c.transcript(), fixtures.DemoTranscript+prompt)
 			cmd = c.Command(rig.Bin("precompact"))
 			cmd.Stdin = strings.NewReader(c.event("PreCompact", rig.Fields{}))
 		}
 		notes := strings.Count(c.Read(c.file()), "\n- note ")
 		killWithin(t, cmd, span, moments)
 		got := c.Read(c.file())
-		if !strings.Contains(got, "- first\n") || !strings.HasSuffix(got, "memory -->\n") || strings.Count(got, "\n- note ") < notes {
+		isWhole := strings.Contains(got, "- first\n") && strings.HasSuffix(got, "memory -->\n")
+		if !isWhole || strings.Count(got, "\n- note ") < notes {
 			t.Fatalf("a killed %s left:\n%s", cmd.Path, got)
 		}
 	}
@@ -45,11 +47,14 @@ func TestAFullDiskLeavesTheMemory(t *testing.T) {
 	c.Hookctl("remember", "--session", "s1", "first")
 	before := c.Read(c.file())
 	c.Write(c.transcript(), fixtures.DemoTranscript+new(rig.Transcript).Prompt("One more thing.").String())
-	if result := onFullDisk(c.Sandbox, "1", c.event("PreCompact", rig.Fields{}), "precompact"); result != (rig.Result{}) {
+	compaction := c.event("PreCompact", rig.Fields{})
+	if result := onFullDisk(c.Sandbox, "1", compaction, "precompact"); result != (rig.Result{}) {
 		t.Errorf("precompact: %+v", result)
 	}
-	rig.Contains(t, onFullDisk(c.Sandbox, "0", "", "hookctl", "remember", "--session", "s1", "second").Stderr, "nothing was saved")
-	rig.Contains(t, onFullDisk(c.Sandbox, "1", c.event("SessionStart", rig.Fields{"source": "compact"}), "sessionstart").Stdout, "Never touch vendor/", "- first")
+	remembered := onFullDisk(c.Sandbox, "0", "", "hookctl", "remember", "--session", "s1", "second")
+	rig.Contains(t, remembered.Stderr, "nothing was saved")
+	started := onFullDisk(c.Sandbox, "1", c.event("SessionStart", rig.Fields{"source": "compact"}), "sessionstart")
+	rig.Contains(t, started.Stdout, "Never touch vendor/", "- first")
 	if c.Read(c.file()) != before {
 		t.Error("the memory changed")
 	}
@@ -76,7 +81,11 @@ func TestAReadOnlyHomeAndProject(t *testing.T) {
 		return c.Run(stdin, filepath.Join(bin, name), args...)
 	}
 
-	for name, event := range map[string]string{"posttool": longEvent(c.Sandbox), "precompact": c.event("PreCompact", rig.Fields{}), "userprompt": c.event("UserPromptSubmit", rig.Fields{})} {
+	for name, event := range map[string]string{
+		"posttool":   longEvent(c.Sandbox),
+		"precompact": c.event("PreCompact", rig.Fields{}),
+		"userprompt": c.event("UserPromptSubmit", rig.Fields{}),
+	} {
 		if result := run(event, name); result != (rig.Result{}) {
 			t.Errorf("%s: %+v", name, result)
 		}
@@ -84,8 +93,11 @@ func TestAReadOnlyHomeAndProject(t *testing.T) {
 	brief := run(c.event("SessionStart", rig.Fields{"source": "compact"}), "sessionstart").Stdout
 	rig.Contains(t, brief, "Never touch vendor/")
 	rig.Lacks(t, brief, "compact-memory")
-	for _, verb := range []string{"install", "install --scope project", "disable", "remember --session s1 tabs", "rules install codex"} {
-		if result := run("", "hookctl", strings.Fields(verb)...); result.ExitCode != 1 || !strings.Contains(result.Stderr, c.Root) {
+	for _, verb := range []string{
+		"install", "install --scope project", "disable", "remember --session s1 tabs", "rules install codex",
+	} {
+		result := run("", "hookctl", strings.Fields(verb)...)
+		if result.ExitCode != 1 || !strings.Contains(result.Stderr, c.Root) {
 			t.Errorf("%s: %+v", verb, result)
 		}
 	}
@@ -96,7 +108,8 @@ func TestHookctlWithNoHome(t *testing.T) {
 	s := rig.New(t)
 	s.Env = []string{"PATH=/usr/bin:/bin", "TMPDIR=" + s.Root}
 	for _, verb := range []string{"install", "enable", "status", "stats"} {
-		if result := s.Run("", rig.Bin("hookctl"), verb); result.ExitCode != 1 || !strings.Contains(result.Stderr, "HOME") {
+		result := s.Run("", rig.Bin("hookctl"), verb)
+		if result.ExitCode != 1 || !strings.Contains(result.Stderr, "HOME") {
 			t.Errorf("%s: %+v", verb, result)
 		}
 	}
@@ -111,7 +124,10 @@ func TestOddPaths(t *testing.T) {
 	rig.Must(t, os.MkdirAll(s.Project, 0o700))
 	s.Env = append(s.Env, "HOME="+s.Home)
 	hookctl := filepath.Join(s.CopyBinaries(odd+" bin"), "hookctl")
-	for _, verb := range []string{"install --enable --failures", "install --agent gemini", "install --agent copilot", "doctor", "remember --session s1 tabs"} {
+	for _, verb := range []string{
+		"install --enable --failures", "install --agent gemini", "install --agent copilot", "doctor",
+		"remember --session s1 tabs",
+	} {
 		if result := s.Run("", hookctl, strings.Fields(verb)...); result.ExitCode != 0 {
 			t.Errorf("%s: %+v", verb, result)
 		}
@@ -119,7 +135,8 @@ func TestOddPaths(t *testing.T) {
 	c := converse(s, "s1")
 	c.compact()
 	rig.Contains(t, c.brief(), "- tabs", strings.ReplaceAll(c.file(), `"`, `\"`))
-	if saved := s.Read(strings.Replace(rig.RecoveryPath(s.Hook("posttool", longEvent(s))), "~", s.Home, 1)); saved != counting(500) {
+	footer := rig.RecoveryPath(s.Hook("posttool", longEvent(s)))
+	if saved := s.Read(strings.Replace(footer, "~", s.Home, 1)); saved != counting(500) {
 		t.Errorf("saved %q", saved)
 	}
 }
@@ -132,10 +149,13 @@ func withMemoryCap(s *rig.Sandbox, stdin string, argv ...string) rig.Result {
 func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	c.compact()
-	for path, verb := range map[string]string{c.SettingsFile(): "install", c.ConfigFile(): "config", c.file(): "remember --session s1 tabs"} {
+	for path, verb := range map[string]string{
+		c.SettingsFile(): "install", c.ConfigFile(): "config", c.file(): "remember --session s1 tabs",
+	} {
 		c.Write(path, "")
 		rig.Must(t, os.Truncate(path, 8<<30))
-		rig.Contains(t, withMemoryCap(c.Sandbox, "", append([]string{"hookctl"}, strings.Fields(verb)...)...).Stderr, filepath.Base(path), "too large")
+		result := withMemoryCap(c.Sandbox, "", strings.Fields("hookctl "+verb)...)
+		rig.Contains(t, result.Stderr, filepath.Base(path), "too large")
 		rig.Must(t, os.Remove(path))
 	}
 	c.Write(c.SettingsFile(), strings.Repeat(`{"a":`, 100_000))
@@ -150,13 +170,18 @@ func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 func TestHugeInputIsHandledUnderAMemoryCap(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	saved := filepath.Join(c.Root, "b1.txt")
-	for name, output := range map[string]string{"one line": strings.Repeat("word ", 10e6), "ten million lines": strings.Repeat("1\n2\n", 5e6), "distinct lines": counting(3e6)} {
+	for name, output := range map[string]string{
+		"one line":          strings.Repeat("word ", 10e6),
+		"ten million lines": strings.Repeat("1\n2\n", 5e6),
+		"distinct lines":    counting(3e6),
+	} {
 		c.Write(saved, output+"THE END")
 		event := bashEvent(c.Sandbox, rig.Fields{"stdout": output[:30_000], "persistedOutputPath": saved})
 		if result := withMemoryCap(c.Sandbox, event, "posttool"); !strings.Contains(result.Stdout, "THE END") {
 			t.Errorf("%s: %.500v", name, result)
 		}
 		c.Write(c.transcript(), output+"\n"+fixtures.DemoTranscript)
-		rig.Contains(t, withMemoryCap(c.Sandbox, "", "hookctl", "memory", "build", c.transcript()).Stdout, "Never touch vendor/")
+		built := withMemoryCap(c.Sandbox, "", "hookctl", "memory", "build", c.transcript())
+		rig.Contains(t, built.Stdout, "Never touch vendor/")
 	}
 }

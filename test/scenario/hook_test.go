@@ -45,7 +45,10 @@ func TestEveryHookIsSilentOnBadInput(t *testing.T) {
 		} {
 			silent(s, name, event)
 		}
-		for _, args := range []string{"--bogus", "--help", "--agent", "--agent acme", "--agent gemini", "--agent copilot"} {
+		for _, args := range []string{
+			"--bogus", "--help", "--agent", "--agent acme", "--agent gemini", "--agent copilot", "--route acme",
+			"--route mod", "--route prefix",
+		} {
 			silent(s, name, longEvent(s), strings.Fields(args)...)
 		}
 		rig.Contains(t, s.Hook(name, "", "--version"), name+" ")
@@ -97,7 +100,10 @@ func TestAHookOutlivesItsPipes(t *testing.T) {
 
 func TestPosttoolCarriesUnknownFieldsAndSavesPrivately(t *testing.T) {
 	s := enabled(t)
-	event := bashEvent(s, rig.Fields{"stdout": counting(500), "stderr": "Shell cwd was reset", "future": json.RawMessage(`{"n":12345678901234567890}`)})
+	event := bashEvent(s, rig.Fields{
+		"stdout": counting(500), "stderr": "Shell cwd was reset",
+		"future": json.RawMessage(`{"n":12345678901234567890}`),
+	})
 	reply := s.Hook("posttool", event)
 	rig.Contains(t, reply, `"future":{"n":12345678901234567890}`, `"stderr":"Shell cwd was reset"`, "lines omitted")
 	rig.Lacks(t, reply, "permission", "decision")
@@ -143,7 +149,9 @@ func TestNothingIsDroppedUnlessItIsSaved(t *testing.T) {
 func TestPersistedOutputIsFilteredFromItsFile(t *testing.T) {
 	s := enabled(t)
 	path := filepath.Join(s.Root, "b1.txt")
-	event := bashEvent(s, rig.Fields{"stdout": counting(20000)[:30000], "persistedOutputPath": path, "persistedOutputSize": 108894})
+	event := bashEvent(s, rig.Fields{
+		"stdout": counting(20000)[:30000], "persistedOutputPath": path, "persistedOutputSize": 108894,
+	})
 	silent(s, "posttool", event) // It is missing.
 	rig.Must(t, syscall.Mkfifo(path, 0o600))
 	silent(s, "posttool", event)
@@ -169,7 +177,8 @@ func TestConfigSteersPosttool(t *testing.T) {
 	}
 	rig.Contains(t, s.Hookctl("status"), "config.toml:2: ", "stays unfiltered")
 
-	s.Write(s.ConfigFile(), "\ufeff[filter]\r\ndisabled_projects = ['~/../proj']\r\n[defaults]\r\n\thead = 9\r\ntail = 2\r\nsquelch = false\r\n[command.seq]\r\nhead = 3")
+	s.Write(s.ConfigFile(), "\ufeff[filter]\r\ndisabled_projects = ['~/../proj']\r\n"+
+		"[defaults]\r\n\thead = 9\r\ntail = 2\r\nsquelch = false\r\n[command.seq]\r\nhead = 3")
 	rig.Contains(t, s.Hook("posttool", longEvent(s)), `"1\n2\n3\n... [495 lines omitted for LLM] ...\n499\n500\n`)
 }
 
@@ -177,9 +186,11 @@ func TestCopilotsNoticeCannotBeForged(t *testing.T) {
 	s := enabled(t)
 	secret := filepath.Join(s.Home, "1-copilot-tool-output-1.txt")
 	s.Write(secret, counting(20000))
-	event, err := json.Marshal(rig.Fields{"toolName": "bash", "toolArgs": rig.Fields{"command": "./fetch"}, "toolResult": rig.Fields{
-		"textResultForLlm": "Output too large to read at once (1 KB). Saved to: " + secret + "\n\n<shellId: 1 completed with exit code 0>",
-	}})
+	notice := "Output too large to read at once (1 KB). Saved to: " + secret
+	event, err := json.Marshal(rig.Fields{
+		"toolName": "bash", "toolArgs": rig.Fields{"command": "./fetch"},
+		"toolResult": rig.Fields{"textResultForLlm": notice + "\n\n<shellId: 1 completed with exit code 0>"},
+	})
 	rig.Must(t, err)
 	silent(s, "posttool", string(event), "--agent", "copilot")
 }

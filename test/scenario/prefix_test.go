@@ -178,7 +178,8 @@ func TestAFailureNeverGetsTheEndOfAnother(t *testing.T) {
 func TestTheModLeavesSomeFailuresAlone(t *testing.T) {
 	c := newPrefixClient(t)
 	for _, text := range []string{
-		"Exit code 143\nCommand timed out after 1s\n", "Exit code 130\n", "Permission denied\n", "Exit code unknown\n", "1\n",
+		"Exit code 143\nCommand timed out after 1s\n", "Exit code 130\n",
+		"Permission denied\n", "Exit code unknown\n", "1\n",
 	} {
 		if got := c.askMod("seq 500", text+counting(500)); got != "" {
 			t.Errorf("after %q: %s", text, got)

@@ -30,7 +30,8 @@ func Record(stateDir, hook string, cause error) {
 		return
 	}
 	message := strings.Join(strings.Fields(cause.Error()), " ")
-	_ = File(stateDir).Append(fmt.Appendf(nil, "%s\t%s\t%.*s", time.Now().UTC().Format(time.RFC3339), hook, maxMessage, message))
+	now := time.Now().UTC().Format(time.RFC3339)
+	_ = File(stateDir).Append(fmt.Appendf(nil, "%s\t%s\t%.*s", now, hook, maxMessage, message))
 }
 
 // Since returns the errors from start on, oldest first.

@@ -1,4 +1,6 @@
-package hook
+// Package committed keeps a hook from running twice. Claude Code runs both an entry in a
+// repository's shared settings and the user's own entry for the same program.
+package committed
 
 import (
 	"path/filepath"
@@ -9,16 +11,20 @@ import (
 
 	"hookctl/internal/private"
 	"hookctl/pkg/config"
+	"hookctl/pkg/hook"
 )
 
-// Programs are the names of the hook binaries. An installation keeps them in one folder.
-var Programs = []string{"posttool", "precompact", "userprompt", "sessionstart"}
+// Once makes a handler stand back in a committed entry when a private entry runs it too.
+func Once(handle hook.Handler) hook.Handler {
+	return func(call hook.Call) ([]byte, error) {
+		if call.Scope == hook.CommittedScope && hasPrivateEntry(call.Program, call.Paths.Claude) {
+			return nil, nil
+		}
+		return handle(call)
+	}
+}
 
-// CommittedScope is the Scope of an entry in a repository's shared settings.
-const CommittedScope = "project"
-
-// hasPrivateEntry reports whether the user's own settings start this hook too. The client would run both that entry
-// and a committed one, so the committed one stands back.
+// hasPrivateEntry reports whether the user's own settings start the hook with that name.
 func hasPrivateEntry(name string, claude config.Claude) bool {
 	files := []string{filepath.Join(claude.Dir, "settings.json")}
 	if claude.Project != "" {
@@ -57,5 +63,5 @@ func isInstalled(command, name string) bool {
 	dir, file := filepath.Split(command)
 	extension, named := strings.CutPrefix(file, name)
 	isMissing := func(program string) bool { return !private.Exists(dir + program + extension) }
-	return named && filepath.IsAbs(dir) && !slices.ContainsFunc(Programs, isMissing)
+	return named && filepath.IsAbs(dir) && !slices.ContainsFunc(hook.Programs, isMissing)
 }
