@@ -22,9 +22,7 @@ type member struct {
 
 // ParseObject checks all of the text, and returns values that point into it.
 func ParseObject(text []byte) (object Object, err error) {
-	// A client may cut an output in the middle of a character.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text),
-		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	decoder := newDecoder(text)
 	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
 		return nil, errors.Join(errors.New("not a JSON object"), err)
 	}
@@ -37,17 +35,44 @@ func ParseObject(text []byte) (object Object, err error) {
 			break
 		}
 		name := token.String()
-		value, err := decoder.ReadValue()
+		value, err := nextValue(decoder, text)
 		if err != nil {
 			return nil, err
 		}
-		end := int(decoder.InputOffset())
-		object = append(object, member{name, text[end-len(value) : end]})
+		object = append(object, member{name, value})
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("text follows the JSON object")
 	}
 	return object, nil
+}
+
+// List gives the JSON of each item of a list that has been checked, and nil for any other value.
+func List(value []byte) (items [][]byte) {
+	decoder := newDecoder(value)
+	if opening, _ := decoder.ReadToken(); opening.Kind() != '[' {
+		return nil
+	}
+	for {
+		item, err := nextValue(decoder, value)
+		if err != nil { // The closing bracket is no value.
+			return items
+		}
+		items = append(items, item)
+	}
+}
+
+// newDecoder takes invalid UTF-8, since a client may cut an output in the middle of a character.
+func newDecoder(text []byte) *jsontext.Decoder {
+	lenient := []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+	return jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
+}
+
+// nextValue points into the decoder's text, as the decoder's own result lasts only until its next call.
+func nextValue(decoder *jsontext.Decoder, text []byte) ([]byte, error) {
+	value, err := decoder.ReadValue()
+	end := int(decoder.InputOffset())
+	return text[end-len(value) : end], err
 }
 
 // Raw is the JSON of a field, or nil.

@@ -87,6 +87,7 @@ func TestPrefixSuppliesTheEndOfAFailure(t *testing.T) {
 	c := newPrefixClient(t)
 	text := c.fail("cd / && export HOME=/nowhere && " + c.Project + "/suite || exit 7")
 	rig.Contains(t, text, "Exit code 7\n", rig.SuiteFailure, rig.SuiteTotals)
+	rig.Lacks(t, text, "truncated")
 	saved := strings.Replace(rig.RecoveryPath(text), "~", c.Home, 1)
 	if !strings.HasPrefix(saved, c.conversation) || c.Read(saved) != rig.FailingSuite() || len(c.held()) > 0 {
 		t.Errorf("saved at %s, and still held: %q", saved, c.held())
@@ -169,7 +170,7 @@ func TestAFailureNeverGetsTheEndOfAnother(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newPrefixClient(t)
 			text := c.askMod("./suite", before(c))
-			rig.Contains(t, text, "characters truncated")
+			rig.Contains(t, text, "characters truncated", "is missing from this file too:]\n[full output: ")
 			rig.Lacks(t, text, rig.SuiteTotals)
 		})
 	}

@@ -16,6 +16,8 @@ const (
 	exitCodeLabel = "Exit code "
 	// A command that was interrupted, or that ran out of time, ends with one of these codes.
 	exitInterrupted, exitTerminated = 130, 143
+	// cutNotice keeps the footer from promising more than its file holds.
+	cutNotice = "[what Claude Code truncated is missing from this file too:]\n"
 )
 
 // afterFailure answers the mod, which passes on a PostToolUseFailure event, with
@@ -31,7 +33,8 @@ func afterFailure(call hook.Call) ([]byte, error) {
 		return nil, nil
 	}
 	exitLine := strings.TrimSuffix(text, job.Output)
-	if whole, found := shellprefix.Take(call.Paths, event.SessionID, job.Output); found {
+	whole, found := shellprefix.Take(call.Paths, event.SessionID, job.Output)
+	if found {
 		room := utf8.RuneCountInString(job.Output) // We take no more of the context than the client would have.
 		job.Output, job.Window = whole, filter.Window{Limit: room, Preview: room}
 	}
@@ -39,7 +42,12 @@ func afterFailure(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	return hook.Object{}.With("text", hook.Quote(exitLine+strings.TrimSuffix(result.Text, "\n"))).JSON(), err
+	shorter := strings.TrimSuffix(result.Text, "\n")
+	if result.Dropped && !found && shellprefix.HasCutMark(text) {
+		footer := strings.LastIndexByte(shorter, '\n') + 1
+		shorter = shorter[:footer] + cutNotice + shorter[footer:]
+	}
+	return hook.Object{}.With("text", hook.Quote(exitLine+shorter)).JSON(), err
 }
 
 // failureJob takes the text of a command that ran to its end and failed. Any

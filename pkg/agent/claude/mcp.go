@@ -5,8 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	json "github.com/goccy/go-json"
+	"unicode/utf8"
 
 	"hookctl/internal/strs"
 	"hookctl/pkg/config"
@@ -14,8 +13,13 @@ import (
 	"hookctl/pkg/output"
 )
 
-// mcpPrefix starts the name of an MCP tool, which is mcp__SERVER__TOOL.
-const mcpPrefix = "mcp__"
+const (
+	// mcpPrefix starts the name of an MCP tool, which is mcp__SERVER__TOOL.
+	mcpPrefix = "mcp__"
+	// mcpLimit is the length past which the client saves a result and shows only its start. We leave
+	// such a result alone: made just short enough, it would reach the model whole and cost far more.
+	mcpLimit = 50_000
+)
 
 // mcpJob is for one text in the result of an MCP tool.
 func mcpJob(tool string, input hook.Object, text string) output.Job {
@@ -33,26 +37,42 @@ func namesFile(tool string, input hook.Object) bool {
 // filterMCP returns the response with its texts filtered, or nil if none has changed. A
 // response is one text or a list of blocks, whose order, images and other fields all stay.
 func (e toolEvent) filterMCP(paths config.Paths) ([]byte, error) {
-	response := e.fields.Raw("tool_response")
-	var blocks []json.RawMessage
-	if isList := bytes.HasPrefix(response, []byte("[")) && json.Unmarshal(response, &blocks) == nil; !isList {
-		return e.filterMCPText(paths, hook.Unquote(response))
+	blocks, texts := textsOf(e.fields.Raw("tool_response"))
+	if utf8.RuneCountInString(strings.Join(texts, "")) > mcpLimit {
+		return nil, nil
+	}
+	if blocks == nil {
+		return e.filterMCPText(paths, texts[0])
 	}
 	var problem error
-	changed, spelled := false, make([][]byte, len(blocks))
-	for i, raw := range blocks {
-		spelled[i] = raw
-		if block, _ := hook.ParseObject(raw); block.Text("type") == "text" {
-			text, err := e.filterMCPText(paths, block.Text("text"))
-			if problem = cmp.Or(problem, err); text != nil {
-				spelled[i], changed = block.With("text", text).JSON(), true
-			}
+	changed := false
+	for i, text := range texts {
+		filtered, err := e.filterMCPText(paths, text)
+		if problem = cmp.Or(problem, err); filtered != nil {
+			block, _ := hook.ParseObject(blocks[i])
+			blocks[i], changed = block.With("text", filtered).JSON(), true
 		}
 	}
 	if !changed {
 		return nil, problem
 	}
-	return fmt.Appendf(nil, "[%s]", bytes.Join(spelled, []byte(","))), problem
+	return fmt.Appendf(nil, "[%s]", bytes.Join(blocks, []byte(","))), problem
+}
+
+// textsOf gives each block's JSON and its text, which is empty for an image and the like.
+// A response that is no list has no blocks, and one text.
+func textsOf(response []byte) (blocks [][]byte, texts []string) {
+	list := hook.List(response)
+	if list == nil {
+		return nil, []string{hook.Unquote(response)}
+	}
+	texts = make([]string, len(list))
+	for i, raw := range list {
+		if block, _ := hook.ParseObject(raw); block.Text("type") == "text" {
+			texts[i] = block.Text("text")
+		}
+	}
+	return list, texts
 }
 
 // filterMCPText returns a JSON string, or nil for a text that stays as it is.

@@ -107,6 +107,12 @@ func isCutFrom(output, shown string) bool {
 	return ok && head != "" && strings.Contains(rest, visible(tail))
 }
 
+// HasCutMark reports whether the client has marked a cut in the text that it shows.
+func HasCutMark(shown string) bool {
+	head, _ := splitAtMark(shown)
+	return head != shown
+}
+
 // splitAtMark takes out the "... [N characters truncated] ..." that the client puts in the middle.
 func splitAtMark(shown string) (head, tail string) {
 	const opening, closing = "\n\n... [", " characters truncated] ...\n\n"
