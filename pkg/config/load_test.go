@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -63,8 +64,11 @@ func TestAListedProjectIsOffOrTheReasonIsGiven(t *testing.T) {
 		"work/secret": "absolute", ".": "absolute", "": "absolute", "~bob/work": "absolute", "$WORK/secret": "absolute",
 		"/home/$USER/work": "variable", "~/{work,play}": "braces", "~/work/[s": "not closed",
 	} {
+		if runtime.GOOS == "windows" && strings.HasPrefix(listed, "/") && !strings.HasPrefix(listed, "/HOME") {
+			continue // With no drive, it is not an absolute path there.
+		}
 		for _, feature := range features {
-			paths, project := userWith(t, "["+feature+"]\ndisabled_projects = ['/x', '"+listed+"']")
+			paths, project := userWith(t, "["+feature+"]\ndisabled_projects = ['~/x', '"+listed+"']")
 			on, err := isOn(t, paths, feature, project)
 			if on || (err == nil) != (reason == "") {
 				t.Errorf("%s, %q: on: %t, %v", feature, listed, on, err)

@@ -13,9 +13,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"hookctl/internal/rig"
 	"hookctl/pkg/config"
@@ -84,6 +86,21 @@ func TestProxyFinishesParallelStreamsAndStoresNoWords(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestProxyLeavesTimeToReadItsNoticeOnATerminal(t *testing.T) {
+	terminal, err := exec.LookPath("script")
+	if err != nil || runtime.GOOS != "linux" {
+		rig.Skip(t, "util-linux's script is not installed")
+	}
+	s := rig.New(t)
+	s.Write(s.ConfigFile(), "[proxy]\nbackend.local.url = 'http://127.0.0.1:9'\nroute.simple.backend = 'local'")
+	start := time.Now()
+	shown := s.Run("", terminal, "-qc", "hookctl proxy --upstream http://127.0.0.1:9 -- echo started", "/dev/null")
+	rig.Contains(t, shown.Stdout, "acceptEdits: simple\r\nstarted")
+	if waited := time.Since(start); waited < 3*time.Second {
+		t.Errorf("the command started after %v", waited)
+	}
 }
 
 func TestProxySampleIsAValidConfig(t *testing.T) {

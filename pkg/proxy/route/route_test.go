@@ -156,6 +156,7 @@ func TestSubagentsAndSideRequests(t *testing.T) {
 	explore.caller.AgentType = ""
 	explore.send("subagent.Explore", answer, user(reminder(planOn), hard))
 	as(Caller{Session: "s", Agent: "a2", Class: "subagent", AgentType: "Plan"}).send("subagent.*")
+	as(Caller{Session: "s", Agent: "a3", Class: "workflow"}).send("subagent.*")
 
 	for _, class := range []string{"compaction", "auxiliary", ""} {
 		as(Caller{Session: "s", Class: class}).send("simple", answer, user(hard))

@@ -1,0 +1,24 @@
+package terse
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestTheCacheAgreesWithRewriteAndIsBounded(t *testing.T) {
+	longest := strings.Repeat("fix the bug ", MaxSize)[:MaxSize]
+	texts := []string{longest, longest + "x"}
+	for i := range maxCached + 1 {
+		texts = append(texts, fmt.Sprint("Please fix the bug ", i))
+	}
+	var cache Cache
+	for _, text := range texts {
+		if want := Rewrite(text); cache.Rewrite(text) != want || cache.Rewrite(text) != want {
+			t.Errorf("%.40q differs", text)
+		}
+	}
+	if len(cache.short) > maxCached {
+		t.Errorf("it holds %d prompts", len(cache.short))
+	}
+}
