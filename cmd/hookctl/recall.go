@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -100,7 +101,8 @@ func passagesAround(c *cli.Context, paths config.Paths, memory config.Switch) ([
 		return nil, usageErrorf(c, "--at takes FILE:LINE, and no words")
 	}
 	path := at[:colon]
-	if rest, ok := strings.CutPrefix(path, "~/"); ok { // A shell leaves the "~" alone within quotes.
+	// A shell leaves the "~" alone within quotes.
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 		path = paths.Home + "/" + rest
 	}
 	return recall.Around(path, line, memory)

@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -119,7 +120,7 @@ func TestTheReplayCompactsEarlyAsTheConfigSays(t *testing.T) {
 		{`after_idle = "0"`, nil, 2 * time.Hour, 0},
 		{`after_idle = "10m"`, nil, 30 * time.Minute, 0}, // The cache is still warm.
 		{"at_tokens = 120000", nil, time.Minute, 1},
-		{`disabled_projects = ["/src"]`, rig.Fields{"cwd": "/src"}, 2 * time.Hour, 0},
+		{"disabled_projects = ['" + os.TempDir() + "']", rig.Fields{"cwd": os.TempDir()}, 2 * time.Hour, 0},
 	} {
 		s := rig.New(t)
 		s.Write(s.ConfigFile(), "[compact]\n"+test.config)
