@@ -5,8 +5,8 @@ func clearlySmaller(after, before int) bool { return before-after >= max(12, bef
 
 // isMuchSmaller spares the counting of tokens where bytes settle the matter.
 func isMuchSmaller(result Result, output string) bool {
-	const large = 8 << 10
-	return result.Changed && len(output) >= large && len(result.Text) <= len(output)/3
+	const least = 4 << 10
+	return result.Changed && len(output)-len(result.Text) >= max(least, len(output)/4)
 }
 
 // clientNotes is room for what the client adds, such as the exit code.

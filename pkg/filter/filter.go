@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/internal/tokens"
-
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
 	"hookctl/pkg/filter/shape"
@@ -23,7 +23,7 @@ func Apply(in Input) Result {
 	if j.overflows || j.huge {
 		return best
 	}
-	if len(best.Text) >= len(in.Output) && !best.Dropped {
+	if !best.Changed || len(best.Text) >= len(in.Output) && !best.Dropped {
 		return Result{Why: notSmaller}
 	}
 	if isMuchSmaller(best, in.Output) {
@@ -36,7 +36,11 @@ func Apply(in Input) Result {
 	isDoubtful := before-cost < largeSaving || !clearlySmaller(cost, before)
 	if best.Dropped && isDoubtful && !j.obeysUser() {
 		whole := j.attempt(true)
-		if wholeCost := tokens.Count(whole.Text); wholeCost <= cost+cost/20 || !clearlySmaller(cost, before) {
+		wholeCost := before
+		if whole.Changed {
+			wholeCost = tokens.Count(whole.Text)
+		}
+		if wholeCost <= cost+cost/20 || !clearlySmaller(cost, before) {
 			best, cost = whole, wholeCost
 		}
 	}
@@ -127,6 +131,9 @@ func (j job) attempt(lossless bool) Result {
 	if !j.Intent.Has(intent.Reads) {
 		j.applyShapes(lines, context, lossless, log.record)
 	}
+	if !j.overflows && !j.huge && j.isAsPrinted(lines) {
+		return Result{Why: notSmaller}
+	}
 	text, dropped := j.render(lines)
 	if needsFit := j.overflows && !j.Window.fitsWithNotes(text) || j.huge; needsFit && !lossless {
 		text, dropped = j.fit(lines, context.TestRun())
@@ -162,6 +169,11 @@ func (j job) applyShapes(lines *page.Page, context *shape.Context, lossless bool
 		j.cut(lines.Visible(), context.TestRun())
 		done("head and tail")
 	}
+}
+
+// isAsPrinted reports whether rendering would only give the output back.
+func (j job) isAsPrinted(lines *page.Page) bool {
+	return lines.Untouched() && strings.IndexByte(j.Output, strs.Escape) < 0
 }
 
 func (j job) render(lines *page.Page) (text string, dropped bool) {

@@ -24,7 +24,8 @@ const (
 	sameTemplate = 3         // lines of the middle with one template
 	sameFailure  = 50        // the same, for failures
 	linesAfter   = 8         // lines after each failure
-	templateBits = 16
+	templateBits = 14
+	skipInterval = 1024 // lines between two looks for a stretch to skip
 )
 
 func isHuge(output string) bool {
@@ -57,18 +58,31 @@ type sieve struct {
 		level    page.Level
 		count    uint8
 	}
-	// taken counts first lines apart from repeats, which must not crowd them out.
-	taken [page.Failure + 1][2]int
-	kept  int
+	// firsts and repeats count the lines taken at each level. Repeats must not crowd out first lines.
+	firsts, repeats [page.Failure + 1]int
+	kept            int
+	// news counts the lines whose template was not in seen.
+	news int
 }
 
 func (j job) sift(output string) *page.Page {
 	s := &sieve{job: j, preview: utf8.UTFMax * j.previewSize(), lines: page.New(3 * endLines)}
-	tail, position, number, owed, previous := tailStart(output), 0, 0, 0, ""
-	for text := range strings.SplitSeq(output, "\n") {
-		atEnd := number < endLines && position < endSize || position >= tail
+	tail := tailStart(output)
+	number, owed, previous := 0, 0, ""
+	for position := 0; position <= len(output); number++ {
+		inMiddle := (number >= endLines || position >= endSize) && position < tail
+		if inMiddle && owed == 0 && number%skipInterval == 0 {
+			if dull := s.dullLength(output[:tail], position); dull > 0 {
+				s.skipped += strings.Count(output[position:position+dull], "\n")
+				position, previous = position+dull, lastLine(output[:position+dull-1])
+				continue
+			}
+		}
+		text := output[position:]
+		if end := strings.IndexByte(text, '\n'); end >= 0 {
+			text = text[:end]
+		}
 		position += len(text) + 1
-		number++
 		level, wanted := s.judge(text)
 		if wanted && level == page.Failure {
 			owed = linesAfter + 1
@@ -77,7 +91,7 @@ func (j job) sift(output string) *page.Page {
 				s.hold(previous)
 			}
 		}
-		if atEnd || wanted || owed > 0 {
+		if !inMiddle || wanted || owed > 0 {
 			s.hold(text)
 			owed = max(0, owed-1)
 		} else {
@@ -86,6 +100,30 @@ func (j job) sift(output string) *page.Page {
 		previous = text
 	}
 	return s.lines
+}
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
+
+// dullLength measures the whole lines from a position on that need no look: those
+// that repeat the text just before, and all once there are failures enough.
+func (s *sieve) dullLength(output string, position int) int {
+	const lookBack, probe, step = 2 << 10, 256, 4 << 10
+	rest := output[position:]
+	if s.firsts[page.Failure] > sieveQuota && len(s.Options.Keep) == 0 {
+		return len(rest)
+	}
+	if len(rest) < step || position < lookBack {
+		return 0
+	}
+	earlier := strings.Index(output[position-lookBack:position+probe-1], rest[:probe])
+	if earlier < 0 {
+		return 0
+	}
+	source, length := output[position-lookBack+earlier:], 0
+	for length+step <= len(rest) && source[length:length+step] == rest[length:length+step] {
+		length += step
+	}
+	return strings.LastIndexByte(rest[:length], '\n') + 1
 }
 
 // tailStart is the offset of the first line of the end that is held whole.
@@ -106,15 +144,27 @@ func (s *sieve) judge(text string) (level page.Level, wanted bool) {
 	if len(text) > endSize {
 		return page.Plain, true // Clipping will look for its trouble.
 	}
+	// Where hardly two lines are alike, templates save no work, and only trouble is of interest.
+	if s.news > len(s.seen) {
+		if level, _ = page.Trouble(text); level < page.Warning || s.firsts[level] > sieveQuota {
+			return level, false
+		}
+	}
 	template := page.LevelTemplate(text)
 	slot := &s.seen[template%uint64(len(s.seen))]
-	if high := uint32(template>>32) | 1; slot.template != high {
+	if high := uint32(template>>32) | 1; slot.template != high { // The 1 tells it from an empty slot.
 		slot.template, slot.level, slot.count = high, page.Classify(text), 0
+		if s.news++; slot.level != page.Failure && s.firsts[slot.level] > sieveQuota {
+			slot.count = sameTemplate
+		}
 	}
 	if slot.count == sameFailure || slot.count == sameTemplate && slot.level < page.Failure {
 		return slot.level, false
 	}
-	taken := &s.taken[slot.level][min(slot.count, 1)]
+	taken := &s.repeats[slot.level]
+	if slot.count == 0 {
+		taken = &s.firsts[slot.level]
+	}
 	slot.count++
 	*taken++
 	return slot.level, *taken <= sieveQuota

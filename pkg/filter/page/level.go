@@ -42,25 +42,26 @@ func namesGoodTest(text string) bool {
 
 // Trouble returns the highest level among the words of a text, and where the first such word is.
 func Trouble(text string) (level Level, at int) {
-	foreign := -1
+	if strings.HasPrefix(text, "E  ") { // pytest explains a failure.
+		return Failure, 0
+	}
+	words, foreign := theLexicon(), -1
 	for i := 0; i < len(text); {
-		if !strs.IsLetter(text[i]) {
-			if text[i] >= 0x80 && foreign < 0 {
+		if c := text[i]; !strs.IsLetter(c) {
+			if c >= 0x80 && foreign < 0 {
 				foreign = i
-			} else if text[i] == strs.Escape {
+			} else if c == strs.Escape {
 				i += strs.EscapeLength(text[i:]) - 1
 			}
 			i++
 			continue
 		}
 		start := i
-		for i < len(text) && strs.IsLetter(text[i]) {
-			i++
-		}
-		if i-start == 1 && start > 0 {
+		var hash uint16
+		if i, hash = scanWord(text, start); !words.mayKnow(text[start:i], hash) {
 			continue
 		}
-		if found := wordLevel(text, start, i); found > level {
+		if found := wordLevel(words, text[start:i], text[:start], text[i:]); found > level {
 			if level, at = found, start; level == Failure || isWarningLabel(text[start:i], text[i:]) {
 				return level, at
 			}
@@ -79,20 +80,13 @@ func isWarningLabel(word, after string) bool {
 	return word == "WARN" || word == "WARNING" || strings.EqualFold(word, "warning") && strs.HasPrefix(after, ":", "[")
 }
 
-// wordLevel judges text[start:end] in its surroundings.
-func wordLevel(text string, start, end int) Level {
-	word, before, after := text[start:end], text[:start], text[end:]
-	if len(word) < 2 {
-		if start == 0 && word == "E" && strings.HasPrefix(after, "  ") { // pytest explains a failure.
-			return Failure
-		}
+// wordLevel discounts a word that is part of a name, or that counts nothing.
+func wordLevel(words *lexicon, word, before, after string) Level {
+	level := words.level(word, before, after)
+	if level == Plain || inName(word, before, after) {
 		return Plain
 	}
-	level := vocabulary(word, before, after)
-	switch {
-	case level == Total && !countedBy(before, after), level == Plain, inName(word, before, after):
-		return Plain
-	case level > Total && isZero(before, after):
+	if level > Total && isZero(before, after) {
 		return Plain
 	}
 	return level
@@ -120,13 +114,14 @@ func isZero(before, after string) bool {
 	if (startsWithNone || strs.HasSuffix(before, ", 0 ", "; 0 ")) && !strings.HasPrefix(after, ":") {
 		return true
 	}
-	value := strings.TrimLeft(after, `":= `)
-	if !strings.ContainsAny(after[:len(after)-len(value)], ":=") {
+	value := strings.TrimLeft(strings.TrimPrefix(after, `"`), " ")
+	if !strs.HasPrefix(value, ":", "=") {
 		return false
 	}
-	for _, zero := range []string{"0", "null", "false", "<nil>", "[]"} {
-		if rest, ok := strings.CutPrefix(value, zero); ok && (rest == "" || strs.HasPrefix(rest, ",", ";", "}", ")")) {
-			return true
+	value = strings.TrimPrefix(strings.TrimLeft(value[1:], " "), `"`)
+	for _, zero := range [...]string{"0", "null", "false", "<nil>", "[]"} {
+		if rest, ok := strings.CutPrefix(value, zero); ok {
+			return rest == "" || strs.HasPrefix(rest, ",", ";", "}", ")")
 		}
 	}
 	return false

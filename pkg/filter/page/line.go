@@ -46,6 +46,7 @@ const (
 	reported
 	continues
 	merged
+	rewritten
 	abridged
 	// gap marks a stand-in for lines that were never held in memory.
 	gap
@@ -146,10 +147,11 @@ func (l *Line) Abridge(text string) {
 // Reformat replaces the text with one from which the same values can be read back.
 func (l *Line) Reformat(text string) {
 	l.text, l.tag, l.lead = text, uint8(tagLength(text)), 0
+	l.flags |= rewritten
 }
 
 // Annotate adds a note after the text, to tell of lines that this one absorbs.
-func (l *Line) Annotate(note string) { l.note += note }
+func (l *Line) Annotate(note string) { l.note, l.flags = l.note+note, l.flags|rewritten }
 
 // Absorb removes other lines without a marker. The line's text or note must tell of them.
 func (l *Line) Absorb(others ...*Line) {
@@ -165,7 +167,7 @@ func (l *Line) Absorb(others ...*Line) {
 
 // MoveUnder gives the line a heading. It is printed once above each run of lines
 // that share it, so that no cut can part a line from it.
-func (l *Line) MoveUnder(heading string) { l.heading = heading }
+func (l *Line) MoveUnder(heading string) { l.heading, l.flags = heading, l.flags|rewritten }
 
 // Start is the text from which ShareLead takes: the heading, if there is one.
 func (l *Line) Start() string {
@@ -181,7 +183,7 @@ func (l *Line) ShareLead(length int) { l.lead = uint16(length) }
 
 func (l *Line) setText(text string) {
 	text, cr := strings.CutSuffix(text, "\r")
-	if l.Reformat(text); cr {
+	if l.text, l.tag = text, uint8(tagLength(text)); cr {
 		l.flags |= endsInCR
 	}
 }

@@ -10,7 +10,8 @@ import (
 type Page struct {
 	lines []Line
 	// count is the number of input lines so far.
-	count int32
+	count   int32
+	visible []*Line
 }
 
 // New makes a page with room for a number of lines.
@@ -31,9 +32,21 @@ func (p *Page) AddGap(lines int) {
 	p.lines = append(p.lines, Line{span: int32(lines), omitted: Cut, flags: gap})
 }
 
-// Visible returns the lines that will be printed.
+// Untouched reports whether every line will be printed as it was added.
+func (p *Page) Untouched() bool {
+	for i := range p.lines {
+		if line := &p.lines[i]; !line.Visible() || line.is(rewritten) || line.lead > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Visible returns the lines that will be printed. The next call reuses the slice,
+// since fresh memory is most of what a short run costs.
 func (p *Page) Visible() []*Line {
-	lines := make([]*Line, 0, len(p.lines))
+	lines := slices.Grow(p.visible[:0], len(p.lines))
+	p.visible = lines
 	for i := range p.lines {
 		if p.lines[i].Visible() {
 			lines = append(lines, &p.lines[i])

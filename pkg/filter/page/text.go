@@ -62,33 +62,41 @@ func changesLevel(number string) bool {
 }
 
 func template(text string, byLevel bool) (hash uint64) {
-	for i := 0; i < len(text); {
-		start, word, variable := i, uint64(0), false
-		for ; i < len(text); i++ {
-			if c := text[i]; strs.IsLetter(c) || c >= 0x80 {
-				word = word*31 + uint64(c)
-			} else if strs.IsDigit(c) {
-				variable = true
-			} else {
-				break
-			}
+	for i := 0; i < len(text); i++ {
+		start, word, classes := i, uint64(0), byte(0)
+		for ; i < len(text) && byteClasses[text[i]] != mark; i++ {
+			word = word*31 + uint64(text[i])
+			classes |= byteClasses[text[i]]
 		}
-		if variable {
-			word = 1
-			if byLevel && changesLevel(text[start:i]) {
+		if classes&digit != 0 {
+			if word = 1; byLevel && changesLevel(text[start:i]) {
 				word = uint64(text[start])
 			}
 		}
-		mark := byte(0)
+		separator := byte(0)
 		if i < len(text) {
-			if mark = text[i]; mark == strs.Escape {
+			if separator = text[i]; separator == strs.Escape {
 				i += strs.EscapeLength(text[i:]) - 1
+				separator = ' '
 			}
-			i++
 		}
-		if word != 0 || mark != ' ' && mark != strs.Escape {
-			hash = (hash ^ (word<<8 | uint64(mark))) * prime
+		if word != 0 || separator != ' ' {
+			hash = (hash ^ (word<<8 | uint64(separator))) * prime
 		}
 	}
-	return hash ^ hash>>29
+	return hash ^ hash>>29 // The low bits of a product are weak, and callers take a slot from them.
 }
+
+const (
+	mark = '0'
+	// digit is the bit that only the class '2' has.
+	digit = '2' &^ '1'
+)
+
+// byteClasses has the class of each byte: 0 for a mark, 1 for a letter and 2 for a
+// digit. Looking it up is quicker than comparing.
+const byteClasses = "" +
+	"00000000000000000000000000000000" + "00000000000000002222222222000000" +
+	"01111111111111111111111111100000" + "01111111111111111111111111100000" +
+	"11111111111111111111111111111111" + "11111111111111111111111111111111" +
+	"11111111111111111111111111111111" + "11111111111111111111111111111111"

@@ -3,7 +3,6 @@ package shape
 import (
 	"strings"
 
-	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/page"
 )
 
@@ -53,7 +52,10 @@ func cutCIPrefix(line string) (step, stamp, text string) {
 		step = line[:len(line)-len(text)]
 		text = strings.TrimPrefix(text, "\ufeff")
 	}
-	if len(text) < stampSize || !form.Matches("{n}-{n}-{n}T{n}:{n}:{n}.{n}Z", text[:stampSize]) {
+	if len(text) < stampSize || text[stampSize-1] != 'Z' {
+		return "", "", ""
+	}
+	if start, end := page.Clock(text); start != len("2026-01-02T") || end != stampSize-1 {
 		return "", "", ""
 	}
 	return step, text[:stampSize], strings.TrimPrefix(text[stampSize:], " ")

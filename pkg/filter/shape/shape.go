@@ -71,12 +71,28 @@ func Layout() Stage {
 func (s Stage) Apply(p *page.Page, c *Context, done func(name string)) {
 	lines := p.Visible()
 	for _, shape := range s {
-		for section := range page.Runs(lines, func(line *page.Line) bool { return !line.Protected() }) {
-			shape.rule(section, c)
+		for start, end := 0, 0; start < len(lines); start = end + 1 {
+			for end = start; end < len(lines) && !lines[end].Protected(); {
+				end++
+			}
+			if end > start {
+				shape.rule(lines[start:end:end], c)
+			}
 		}
-		lines = slices.DeleteFunc(lines, func(line *page.Line) bool { return !line.Visible() })
+		lines = stillVisible(lines)
 		done(shape.Name)
 	}
+}
+
+// stillVisible is slices.DeleteFunc without the call for each line, which every shape would pay.
+func stillVisible(lines []*page.Line) []*page.Line {
+	visible := lines[:0]
+	for _, line := range lines {
+		if line.Visible() {
+			visible = append(visible, line)
+		}
+	}
+	return visible
 }
 
 // Context is what shapes know besides the text.
