@@ -45,7 +45,7 @@ func loads() []load {
 		{"notes", func(i int) string {
 			return "a.py:1: " + [...]string{"error", "note"}[min(i, 1)] + ": it is " + letters(i) + "\n"
 		}},
-		{"hits", func(i int) string { return fmt.Sprintf("src/pkg%d/f%d.go:%d:\treturn total(%d)\n", i/90, i/9, i, i) }},
+		{"hits", func(i int) string { return fmt.Sprintf("src/pkg%d/f%d.go:%d:\treturn total\n", i/90, i/9, i) }},
 		{"chinese", func(i int) string { return "订单 " + letters(i) + " 已经处理完毕，没有任何问题\n" }},
 		{"blank lines", func(int) string { return "\n" }},
 		{"quotes", func(int) string { return "a.c:1:1: warning: x" + strings.Repeat("it's ‘", 200) + "\n" }},

@@ -104,15 +104,15 @@ func TestJSONKeepsEveryValueAsItIsSpelled(t *testing.T) {
 
 func TestNoiseInTheReportOfAFailureIsAValue(t *testing.T) {
 	for runner, c := range map[string]struct{ before, value, after string }{
-		"go": {"--- FAIL: TestLog (0.00s)\n    log_test.go:9: got:\n", "        --- PASS: TestInner%d (0.00s)", "FAIL"},
+		"go": {"    log_test.go:9: got:\n", "        --- PASS: TestInner%d (0.00s)", "--- FAIL: TestLog (0.00s)"},
 		"pytest": {
 			"=== test session starts ===\n===== FAILURES =====\n", "inner.py::test_%d PASSED   [ 50%%]",
 			"=== 1 failed in 0.1s ===",
 		},
-		"cargo":           {"running 1 test\n---- log stdout ----\n", "   Compiling inner%d v1.0.0", "test result: FAILED. 0"},
-		"mocha":           {"  0 passing (4ms)\n  1) log\n", "      ✔ inner step %d of the log", "  0 passing (4ms)"},
-		"jest, cut short": {"    Received: \"Log\n", "    ✓ inner step %d of the log", "Tests: 1 failed, 1 total"},
-		"tap":             {"1..1\nnot ok 1 - log\n", "    ok %d - inner step of the log", "# fail 1"},
+		"cargo": {"running 1 test\n---- log stdout ----\n", "   Compiling inner%d v1.0.0", "test result: FAILED. 0"},
+		"mocha": {"  0 passing (4ms)\n  1) log\n", "      ✔ inner step %d of the log", "  0 passing (4ms)"},
+		"jest":  {"    Received: \"Log\n", "    ✓ inner step %d of the log", "Tests: 1 failed, 1 total"},
+		"tap":   {"1..1\nnot ok 1 - log\n", "    ok %d - inner step of the log", "# fail 1"},
 	} {
 		t.Run(runner, func(t *testing.T) {
 			value := numbered(c.value, 1, 40)
@@ -170,8 +170,8 @@ func TestKnownNoiseGoes(t *testing.T) {
 			[]string{numbered("  ✓ made bucket %d", 1, 9)}, []string{"adds case"},
 		},
 		"candidates": {
-			"g++ a.cc", "a.cc:3:9: error: no match\n" + numbered("/usr/include/ostream:%d:7: note: candidate: f", 1, 30) +
-				"a.cc:1:6: note: candidate: mine\n",
+			"g++ a.cc", "a.cc:3:9: error: no match\n" +
+				numbered("/usr/include/ostream:%d:7: note: candidate: f", 1, 30) + "a.cc:1:6: note: candidate: mine\n",
 			[]string{"ostream:2:7", "candidate: mine"}, []string{"ostream:3:7"},
 		},
 		"several named files": {

@@ -66,7 +66,8 @@ func TestEachKindOfLineIsShown(t *testing.T) {
 
 func TestNoLineStandsUnderAnotherRecordsHeading(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		heading := rapid.SampledFrom([]string{"===== #%d\n", "\nticket T-%d\n", "--- ticket %d ---\n"}).Draw(t, "heading")
+		headings := []string{"===== #%d\n", "\nticket T-%d\n", "--- ticket %d ---\n"}
+		heading := rapid.SampledFrom(headings).Draw(t, "heading")
 		records := rapid.IntRange(3, 60).Draw(t, "records")
 		var output strings.Builder
 		for record := range records {

@@ -43,7 +43,7 @@ func TestEveryLayoutRuleCanBeUndone(t *testing.T) {
 				in.Options.Mode, in.Explain = Lossless, true
 				result := newJob(in).attempt(true)
 				acted = acted || slices.ContainsFunc(result.Steps, func(step Step) bool { return step.Rule == name })
-				back := rule.undo(undoRepeats(undoLeads(strings.Split(result.Text, "\n"))))
+				back := rule.undo(undoRepeats(undoLeads(strings.Split(cmp.Or(result.Text, in.Output), "\n"))))
 				if got, want := rule.values(back), rule.values(original); !slices.Equal(got, want) {
 					t.Fatalf("%s\nbecame\n%s\nand then\n%s", in.Output, result.Text, strings.Join(back, "\n"))
 				}
@@ -109,7 +109,9 @@ func layoutRules() map[string]layoutRule {
 		}},
 		"leads": {command: "docker compose logs", undo: unchanged, write: func(d drawer) []string {
 			tag := d.oneOf("storefront-web-1  | ", "[storefront:build] ", " create mode 100644 "+d.folder())
-			return d.lines(func(i int) string { return d.oneOf(tag, tag, tag, "") + d.oneOf("", "  ") + letters(i) })
+			return d.lines(func(i int) string {
+				return d.oneOf(tag, tag, tag, "") + d.oneOf("", "  ") + letters(i) + d.oneOf("", "", "…")
+			})
 		}},
 		"pytest rules": {
 			command: "pytest", undo: unchanged,
@@ -150,8 +152,9 @@ func layoutRules() map[string]layoutRule {
 		}},
 		"diff stat": {
 			command: "git diff --stat", undo: unchanged,
-			// The count gives the length of a bar of one sign.
-			cells: func(line string) string { return regexp.MustCompile(` (\+)+$`).ReplaceAllString(oneSpace(line), " +") },
+			cells: func(line string) string { // A bar of one sign only draws the count.
+				return regexp.MustCompile(`(\d+) \++$`).ReplaceAllString(oneSpace(line), "+$1")
+			},
 			write: func(d drawer) []string {
 				return d.files(func(file string, i int) string {
 					return fmt.Sprintf(" %-60s | %3d %s", file, i, d.oneOf("++++", "++--"))
@@ -202,15 +205,19 @@ func rewrite(lines []string, pattern string, replace func(match []string) []stri
 	return all
 }
 
-func undoLeads(lines []string) []string {
+// undoLeads takes a line for a lead only if the next one starts with an ellipsis.
+func undoLeads(lines []string) (all []string) {
 	lead := ""
-	return rewrite(lines, `^…(.*)|^(.+)…$`, func(m []string) []string {
-		if m[2] != "" {
-			lead = m[2]
-			return nil
+	for i, line := range lines {
+		if rest, ok := strings.CutPrefix(line, "…"); ok {
+			all = append(all, lead+rest)
+		} else if strings.HasSuffix(line, "…") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "…") {
+			lead = strings.TrimSuffix(line, "…")
+		} else {
+			all = append(all, line)
 		}
-		return []string{lead + m[1]}
-	})
+	}
+	return all
 }
 
 func undoRepeats(lines []string) (all []string) {
@@ -284,7 +291,7 @@ func undoPaths(lines []string) []string { return rewrite(lines, `^(\S*)\{(.*)\}(
 func undoCargoTotals(lines []string) []string {
 	const pattern = `^(.* 0 failed)(?:; (\d+) ignored)?(?:; (\d+) measured)?(?:; (\d+) filtered out)?(; finished.*)`
 	return rewrite(lines, pattern, func(m []string) []string {
-		return []string{fmt.Sprintf("%s; %01s ignored; %01s measured; %01s filtered out%s", m[1], m[2], m[3], m[4], m[5])}
+		return []string{m[1] + fmt.Sprintf("; %01s ignored; %01s measured; %01s filtered out", m[2], m[3], m[4]) + m[5]}
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hookctl/internal/strs"
 )
 
 // call is one program with its arguments, past any wrapper.
@@ -84,7 +86,8 @@ func skipOptions(args []string, valued, plain string) []string {
 		switch arg := args[i]; {
 		case among(arg, valued):
 			i++
-		case arg == "--" || among(arg, plain) || strings.Contains(arg, "=") || len(arg) > 2 && among(arg[:2], valued):
+		case arg == "--", among(arg, plain):
+		case strings.Contains(arg, "="), len(arg) > 2 && among(arg[:2], valued): // It holds its own value.
 		case strings.HasPrefix(arg, "-"):
 			return nil
 		default:
@@ -117,8 +120,19 @@ func (c call) has(options string) bool {
 // hasLetter reports whether a one-letter option is given, alone or in a cluster.
 func (c call) hasLetter(letter string) bool {
 	return slices.ContainsFunc(c.args, func(arg string) bool {
-		return len(arg) > 1 && len(arg) < 7 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, letter)
+		return isCluster(arg) && strings.Contains(arg, letter)
 	})
+}
+
+// isCluster matches one-letter options such as -rn. A longer word is an option of its own, as -delete is.
+func isCluster(arg string) bool {
+	const longest = len("-abcde")
+	return len(arg) <= longest && strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+}
+
+// mentions reports whether an argument holds one of the parts.
+func (c call) mentions(parts ...string) bool {
+	return slices.ContainsFunc(c.args, func(arg string) bool { return strs.Contains(arg, parts...) })
 }
 
 // after returns the arguments that follow the first of the given words.

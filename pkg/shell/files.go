@@ -23,16 +23,17 @@ func readOf(files []string) intent.Set {
 func isLog(file string) bool {
 	extension := path.Ext(strings.TrimRight(strings.TrimSuffix(file, ".gz"), ".0123456789"))
 	inLogFolder := among(path.Base(path.Dir(file)), "log logs") || strings.HasPrefix(file, "/var/log/")
-	return extension == ".log" || baseName(file) == "nohup.out" ||
-		inLogFolder && (extension == "" || among(extension, ".jsonl .ndjson .txt .out .err"))
+	holdsData := extension == "" || among(extension, ".jsonl .ndjson .txt .out .err")
+	namedAsLog := extension == ".log" || baseName(file) == "nohup.out"
+	return namedAsLog || inLogFolder && holdsData
 }
 
 // isDocumentURL spots the address of a source file or a text document.
 func isDocumentURL(arg string) bool {
 	_, address, _ := strings.Cut(arg, "://")
 	host, file, _ := strings.Cut(address, "/")
-	return strings.HasPrefix(host, "raw.") ||
-		among(path.Ext(file), ".md .rst .txt .go .py .rs .ts .js .rb .java .c .h .sh .toml .yaml .yml .proto .patch .diff")
+	const documents = ".md .rst .txt .go .py .rs .ts .js .rb .java .c .h .sh .toml .yaml .yml .proto .patch .diff"
+	return strings.HasPrefix(host, "raw.") || among(path.Ext(file), documents)
 }
 
 // recoveryFiles finds saved outputs in any word: an argument, a variable's

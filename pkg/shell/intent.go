@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/internal/strs"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"hookctl/pkg/filter/intent"
@@ -18,6 +16,7 @@ const (
 	searchers = "grep egrep fgrep zgrep ggrep rg ag ack ast-grep pgrep findstr Select-String"
 	queriers  = "jq yq gojq jaq"
 	dryRun    = "-n --dry-run --just-print"
+	deployers = "kubectl helm terraform tofu pulumi docker podman"
 	shells    = "sh bash zsh dash"
 )
 
@@ -50,7 +49,7 @@ func (r *reader) intentOf(c call) intent.Set {
 	switch name := c.program; {
 	case name == "hookctl" && among(first(c.args), "run filter"):
 		return intent.Filtered
-	case c.has("--help") || first(c.args) == "help" || name == "go" && first(c.args) == "doc":
+	case c.has("--help"), first(c.args) == "help", name == "go" && first(c.args) == "doc":
 		return intent.Reads
 	case among(name, pagers), strings.HasSuffix(name, "cat"):
 		return readOf(c.operands(""))
@@ -58,18 +57,15 @@ func (r *reader) intentOf(c call) intent.Set {
 		return readOf(c.operands("-n -c")) | intent.Bounded
 	case among(name, "sed gsed") && c.hasLetter("i"):
 		return 0
-	case among(name, editors), among(name, dumpers), among(name, queriers),
-		name == "perl" && (c.hasLetter("ne") || c.hasLetter("pe")), name == "json.tool",
-		name == "unzip" && c.hasLetter("p"), among(name, "tar gzip gunzip xz") && (c.hasLetter("O") || c.has("-c -dc xOf xzOf")),
-		among(name, "aws gsutil gcloud") && c.has("cp") && c.has("-"):
+	case among(name, editors), among(name, dumpers), among(name, queriers), printsFileByOption(c):
 		return intent.Reads
 	case among(name, searchers):
 		return r.search(c, intent.Reads) | intent.Quotes
-	case c.has("--query") || slices.ContainsFunc(c.args, func(arg string) bool { return strs.Contains(arg, "jsonpath", "go-template") }):
+	case c.has("--query"), c.mentions("jsonpath", "go-template"):
 		return intent.Selects
 	case among(name, "sqlite3 psql mysql mariadb duckdb"), among(name, "make gmake ninja") && c.has(dryRun):
 		return intent.Selects
-	case among(name, "kubectl helm terraform tofu pulumi docker podman") && c.has("get describe diff template plan show preview ps"):
+	case among(name, deployers) && c.has("get describe diff template plan show preview ps"):
 		return intent.Lists
 	case among(name, "find fd ls tree du wc locate"):
 		return intent.Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
@@ -97,6 +93,23 @@ func (r *reader) intentOf(c call) intent.Set {
 		return readOf(c.after("cat"))
 	}
 	return testIntent(c) | scriptIntent(c)
+}
+
+// printsFileByOption knows the programs that print a file only when told to.
+func printsFileByOption(c call) bool {
+	switch c.program {
+	case "json.tool":
+		return true
+	case "perl":
+		return c.hasLetter("ne") || c.hasLetter("pe")
+	case "unzip":
+		return c.hasLetter("p")
+	case "tar", "gzip", "gunzip", "xz":
+		return c.hasLetter("O") || c.has("-c -dc xOf xzOf")
+	case "aws", "gsutil", "gcloud":
+		return c.has("cp") && c.has("-")
+	}
+	return false
 }
 
 // pipedInto tells what becomes of an intent when the output goes through c.

@@ -3,9 +3,11 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/intent"
 )
 
@@ -46,7 +48,7 @@ func (r *reader) pipelines(root syntax.Node) (asks intent.Set) {
 		}
 		stages := stagesOf(statement, nil)
 		if _, simple := statement.Cmd.(*syntax.CallExpr); !simple && len(stages) == 1 {
-			if slices.ContainsFunc(statement.Redirs, func(redirect *syntax.Redirect) bool { return redirect.Op == syntax.RdrIn }) {
+			if slices.ContainsFunc(statement.Redirs, feedsFile) {
 				asks |= intent.Reads // A loop over the lines of a file, or $(<file).
 			}
 			return true
@@ -108,6 +110,8 @@ func (r *reader) assign(assignments []*syntax.Assign) {
 	}
 }
 
+func feedsFile(redirect *syntax.Redirect) bool { return redirect.Op == syntax.RdrIn }
+
 func divertsOutput(redirect *syntax.Redirect) bool {
 	switch redirect.Op {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
@@ -144,7 +148,12 @@ func (r *reader) name(c call, asks intent.Set) {
 
 // isName keeps expansions and stray text out of the ledger.
 func isName(word string) bool {
-	return word != "" && len(word) <= 40 && word[0] != '-' && !strings.ContainsFunc(word, func(c rune) bool {
-		return c < 0x80 && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-", c)
+	const longest = 40
+	if word == "" || len(word) > longest || word[0] == '-' {
+		return false
+	}
+	return !strings.ContainsFunc(word, func(c rune) bool {
+		isAlphanumeric := c >= utf8.RuneSelf || strs.IsLetter(byte(c)) || strs.IsDigit(byte(c))
+		return !isAlphanumeric && !strings.ContainsRune("._+-", c)
 	})
 }

@@ -33,8 +33,8 @@ func covers(key, program string) bool {
 
 func (l Line) runs(program string, subcommands []string) bool {
 	return len(subcommands) == 0 || slices.ContainsFunc(l.calls, func(c call) bool {
-		return c.program == program && startsWith(c.args, subcommands) ||
-			c.launcher == program && startsWith(c.launcherArgs, subcommands)
+		launches := c.launcher == program && startsWith(c.launcherArgs, subcommands)
+		return launches || c.program == program && startsWith(c.args, subcommands)
 	})
 }
 

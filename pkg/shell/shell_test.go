@@ -128,7 +128,9 @@ func TestLinesPastTheLimitsCountAsReads(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"cd x && A=1 go test -run X | tail", `ssh h 'sh -c "cat hk-1.txt"'`, "find . -exec grep -e x {} + >f"} {
+	for _, seed := range []string{
+		"cd x && A=1 go test -run X | tail", `ssh h 'sh -c "cat hk-1.txt"'`, "find . -exec grep -e x {} + >f",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -11,17 +11,20 @@ import (
 // testIntent tells whether a call runs tests, and whether it picks them by name.
 func testIntent(c call) intent.Set {
 	const (
-		runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
-		pickers = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern --grep --example --filter --tests -Dtest"
+		runners      = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
+		cargoOptions = "-p --package --test --features -F --bin"
+		pickers      = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern " +
+			"--grep --example --filter --tests -Dtest"
 	)
-	if !among(c.program, runners) && !c.has("--test") && !slices.ContainsFunc(c.args[:min(3, len(c.args))], isTestTask) {
+	runsTestTask := slices.ContainsFunc(c.args[:min(3, len(c.args))], isTestTask)
+	if !among(c.program, runners) && !c.has("--test") && !runsTestTask {
 		return 0
 	}
 	if c.has("--collect-only --co --list --listTests -list") {
 		return intent.Lists
 	}
 	isTestID := func(arg string) bool { return strings.Contains(arg, "::") && !c.has("--skip --deselect") }
-	cargoFilter := c.program == "cargo" && !c.has("--skip") && len(c.operands("-p --package --test --features -F --bin")) > 1
+	cargoFilter := c.program == "cargo" && !c.has("--skip") && len(c.operands(cargoOptions)) > 1
 	if c.has(pickers) || cargoFilter || slices.ContainsFunc(c.args, isTestID) {
 		return intent.Tests | intent.NamesTests
 	}

@@ -35,8 +35,8 @@ func mentionsLockFile(arg string) bool {
 // boundsLog spots a count, a range or a search among the arguments of git log.
 func boundsLog(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	return among(name, "--max-count --since --grep") || strings.Contains(arg, "..") ||
-		len(arg) > 1 && arg[0] == '-' && strings.ContainsAny(arg[1:2], "nSGL0123456789")
+	isShortBound := len(arg) > 1 && arg[0] == '-' && strings.ContainsAny(arg[1:2], "nSGL0123456789")
+	return isShortBound || among(name, "--max-count --since --grep") || strings.Contains(arg, "..")
 }
 
 // forge is the intent of the GitHub or GitLab command-line tool.
@@ -48,7 +48,7 @@ func forge(c call) intent.Set {
 		return query(first(c.after("--jq -q"))) | intent.Capped
 	case c.has("--json --template graphql"):
 		return intent.Selects
-	case c.has("view"), slices.ContainsFunc(c.args, func(arg string) bool { return strings.Contains(arg, "vnd.github.raw") }):
+	case c.has("view"), c.mentions("vnd.github.raw"):
 		return intent.Reads
 	case c.has("diff list"):
 		return intent.Lists
@@ -57,5 +57,6 @@ func forge(c call) intent.Set {
 }
 
 func printsDiff(c call) bool {
-	return among(c.program, "git gh glab") && c.has("diff show -p --patch") && !c.has("--stat --name-only --name-status --numstat")
+	summarises := c.has("--stat --name-only --name-status --numstat")
+	return among(c.program, "git gh glab") && c.has("diff show -p --patch") && !summarises
 }

@@ -84,7 +84,7 @@ var builders = [...]Form{
 		Pip, 0, Step, Alone,
 	},
 
-	{"Progress: resolved {n}, reused {n}, downloaded {n}, added {n}{|, done}", Node, 0, Step, Alone},
+	{"Progress: resolved {n}, reused {n}, downloaded {n}, added {n}", Node, 0, Remark, Alone},
 	{
 		"npm http fetch GET {200|304} {word} {time}{| (cache hit)| (cache miss)| (cache revalidated)}",
 		Node, 0, Step, Alone,
@@ -128,8 +128,8 @@ var builders = [...]Form{
 
 	// pre-commit, lint-staged and hk
 	{"{text}...{dots}Passed", GitHooks, 0, Pass, Alone},
-	{"{text}.(no files to check)Skipped", GitHooks, 0, Pass, Alone},
-	{"[STARTED] Running tasks for staged files...", GitHooks, 0, 0, Alone},
+	{"{text}.(no files to check)Skipped", GitHooks, 0, Remark, Alone},
+	{"[STARTED] Running tasks for staged files...", GitHooks, 0, Step, Alone},
 	{"[{STARTED|COMPLETED}] {text}", GitHooks, 0, Step, Seen},
 	{"[SKIPPED] {text} — no files", GitHooks, 0, Step, Seen},
 	{

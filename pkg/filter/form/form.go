@@ -3,6 +3,7 @@
 package form
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -40,8 +41,9 @@ type Noise uint8
 const (
 	// Pass reports a test or a check that passed.
 	Pass Noise = iota + 1
-	// BeforePass and AfterPass go only together with the Pass next to them.
+	// BeforePass goes only together with the Pass below it.
 	BeforePass
+	// AfterPass goes only together with the Pass above it.
 	AfterPass
 	// Step reports progress. It stays as the heading of unknown text that follows it.
 	Step
@@ -109,7 +111,7 @@ func (e *entry) matches(text string) bool {
 var theIndex = sync.OnceValue(func() *index {
 	x := &index{entries: make([]entry, 1, 2*(len(runners)+len(builders)))}
 	for _, table := range [...][]Form{builders[:], runners[:]} {
-		for i := len(table) - 1; i >= 0; i-- { // The last that is added comes first in its chain.
+		for i := range slices.Backward(table) { // The last that is added comes first in its chain.
 			x.add(&table[i])
 		}
 	}

@@ -37,7 +37,7 @@ func TestLinesThatOnlyStartLikeNoiseAreNot(t *testing.T) {
 		"checking for zlib... no", "ok  \tshop\t0.1s\tcoverage: 12.0% of statements", "✓ deployed",
 		" ✓ a.test.js (3 tests | 1 skipped) 4ms", "a.py ..s.  [ 10%]",
 	} {
-		if f := Of(line); f != nil && f.Noise != 0 && f.Needs == Alone || f != nil && f.Noise == Pass {
+		if f := Of(line); f != nil && f.Noise != 0 {
 			t.Errorf("%q has the form %q", line, f.Pattern)
 		}
 	}

@@ -66,8 +66,9 @@ func (p *Parser) members(kind Kind, closer jsontext.Kind) (Node, bool) {
 	}
 	base := len(p.stack)
 	for p.decoder.PeekKind() != closer {
-		key, ok := Node{}, true
+		var key Node
 		if kind == Object {
+			var ok bool
 			if key, ok = p.value(); !ok {
 				return Node{}, false
 			}

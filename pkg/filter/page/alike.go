@@ -33,9 +33,17 @@ func isClock(text string) bool {
 // stamp at the start of the line or after a date. Elsewhere it may be a duration.
 func aroundStamp(text string) (before, after string, ok bool) {
 	start, end := Clock(text)
-	afterDate := start >= len("01/02 ") && strs.IsDigit(text[start-2]) &&
-		strings.ContainsAny(text[start-len("1/02 "):start-2], "-/") && strings.Contains("T :", text[start-1:start])
-	return text[:start], text[end:], end > 0 && (start <= 1 || afterDate)
+	return text[:start], text[end:], end > 0 && (start <= 1 || endsInDate(text[:start]))
+}
+
+// endsInDate matches "2026-01-02T" and "2026/01/02 ".
+func endsInDate(text string) bool {
+	const day = len("-02T")
+	if len(text) < day || !strs.HasSuffix(text, "T", " ") {
+		return false
+	}
+	end := text[len(text)-day:]
+	return strs.HasPrefix(end, "-", "/") && Digits(end[1:]) == 2
 }
 
 // OnlyTimeDiffers reports whether two lines say the same at different times of one day.
@@ -72,7 +80,7 @@ func CountsOn(a, b string) bool {
 		start--
 	}
 	endA, endB := start+Digits(a[start:]), start+Digits(b[start:])
-	if a[endA:] != b[endB:] || start > 0 && !strings.Contains(" \t#[(=:,", a[start-1:start]) {
+	if a[endA:] != b[endB:] || start > 0 && !strings.ContainsAny(a[start-1:start], " \t#[(=:,") {
 		return false
 	}
 	first, errA := strconv.Atoi(a[start:endA])

@@ -77,7 +77,8 @@ func Trouble(text string) (level Level, at int) {
 
 // isWarningLabel matches "warning:" and "WARN". A line so labelled is a warning, whatever words follow.
 func isWarningLabel(word, after string) bool {
-	return word == "WARN" || word == "WARNING" || strings.EqualFold(word, "warning") && strs.HasPrefix(after, ":", "[")
+	startsMessage := strings.EqualFold(word, "warning") && strs.HasPrefix(after, ":", "[")
+	return startsMessage || word == "WARN" || word == "WARNING"
 }
 
 // wordLevel discounts a word that is part of a name, or that counts nothing.

@@ -11,6 +11,9 @@ import (
 // Ellipsis ends a lead, and stands for it at the start of the lines below.
 const Ellipsis = "…"
 
+// HitSeparator is what grep puts between groups of hits. A lead holds across it.
+const HitSeparator = "--"
+
 // Render prints the page with a marker for each run of omitted lines, and
 // reports whether anything is missing from it.
 func (p *Page) Render() (text string, dropped bool) {
@@ -67,6 +70,9 @@ func (r *renderer) announce(line *Line) {
 		r.out.WriteString(lead)
 		r.out.WriteString(Ellipsis + "\n")
 		r.lead, r.heading = lead, ""
+	}
+	if line.lead == 0 && line.text != HitSeparator {
+		r.lead = "" // A lead holds only for the lines directly below it.
 	}
 	if line.heading != "" && line.heading != r.heading {
 		r.writeStart(line)

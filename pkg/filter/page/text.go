@@ -58,7 +58,8 @@ func Template(text string) uint64 { return template(text, false) }
 func LevelTemplate(text string) uint64 { return template(text, true) }
 
 func changesLevel(number string) bool {
-	return number == "0" || len(number) == 3 && (number[0] == '4' || number[0] == '5')
+	isErrorStatus := len(number) == 3 && (number[0] == '4' || number[0] == '5')
+	return isErrorStatus || number == "0"
 }
 
 func template(text string, byLevel bool) (hash uint64) {

@@ -64,12 +64,15 @@ func toolText(lines []*page.Line, c *Context) []*page.Line {
 func valueLines(lines []*page.Line) []bool {
 	values := make([]bool, len(lines))
 	for i, line := range lines {
-		endsValues := page.IsBlank(line.Body()) || line.Attached() || form.Matches("-{word} Captured {text}-", line.Body())
-		if !line.Reported() || endsValues {
+		if !line.Reported() || line.Attached() {
+			continue
+		}
+		if page.IsBlank(line.Body()) || form.Matches("-{word} Captured {text}-", line.Body()) {
 			continue
 		}
 		isDiff := strs.HasPrefix(strings.TrimSpace(line.Body()), "+", "-")
-		values[i] = isDiff || namesFailure(line) || i > 0 && values[i-1]
+		goesOn := i > 0 && values[i-1]
+		values[i] = isDiff || goesOn || namesFailure(line)
 	}
 	return values
 }
@@ -93,7 +96,7 @@ type echoFinder struct {
 func (e *echoFinder) length(earlier, i int) (n int) {
 	for ; i+n < len(e.lines) && earlier+n < i; n++ {
 		source, line := e.lines[earlier+n], e.lines[i+n]
-		isCopy := source.Visible() && source.Text() == line.Text() && source.Note() == "" && line.Note() == ""
+		isCopy := source.Visible() && source.Text() == line.Text() && source.Note()+line.Note() == ""
 		runsOn := n == 0 || source.Follows(e.lines[earlier+n-1]) && line.Follows(e.lines[i+n-1])
 		mustStay := e.values[i+n] || namesFailure(line) || line.Level() == page.Total
 		if !isCopy || !runsOn || mustStay {

@@ -37,7 +37,8 @@ func readFindings(lines []*page.Line, c *Context) (found []finding) {
 				listedFile = text
 			}
 		}
-		if f.file == "" || lines[i].Reported() || needsColumn && !strings.Contains(f.position, ":") {
+		lacksColumn := needsColumn && !strings.Contains(f.position, ":")
+		if f.file == "" || lines[i].Reported() || lacksColumn {
 			if !staysInScope(lines[i]) {
 				scope++
 			}
@@ -184,10 +185,12 @@ func isCaret(text string) bool {
 func isGutter(text string) bool {
 	rest := strings.TrimLeft(text, " 0123456789")
 	margin := text[:len(text)-len(rest)]
-	return strings.HasSuffix(margin, " ") && (rest == "-" || strs.HasPrefix(rest, "|", "= note", "= help", "- ", "+ ", "~ "))
+	hasMark := rest == "-" || strs.HasPrefix(rest, "|", "= note", "= help", "- ", "+ ", "~ ")
+	return strings.HasSuffix(margin, " ") && hasMark
 }
 
-// candidates omits a C++ compiler's notes on the overloads in system headers that it tried, after the first two of an error.
+// candidates omits a C++ compiler's notes on the overloads in system headers that it
+// tried, after the first two of an error.
 func candidates(lines []*page.Line, _ *Context) {
 	const keep = 2
 	count := 0

@@ -22,8 +22,8 @@ func findings(lines []*page.Line, c *Context) {
 	index := make(map[findingKind]int)
 	for _, f := range found {
 		f.markLines()
-		// The excerpt of an error shows its values.
-		needsExcerpt := len(f.excerpt) > 0 && (!c.MayDrop || f.isError() && !c.Overflows)
+		showsValues := f.isError() && !c.Overflows // An error's excerpt goes only when room is short.
+		needsExcerpt := len(f.excerpt) > 0 && (!c.MayDrop || showsValues)
 		if f.explained || needsExcerpt || f.lines[0].Note() != "" {
 			continue
 		}
@@ -113,13 +113,15 @@ func places(group []finding, first finding) string {
 		files[i] = f.file
 	}
 	folder := commonFolder(files)
-	if len(folder)*(len(slices.Compact(files))-1) < 40 {
+	const leastSaving = 40 // bytes
+	if len(folder)*(len(slices.Compact(files))-1) < leastSaving {
 		folder = ""
 	}
+	sparesLongName := folder == "" && group[0].file == first.file && len(first.file) > leastSaving
 	var text strings.Builder
 	for i, f := range group {
 		switch {
-		case i == 0 && folder == "" && f.file == first.file && len(f.file) > 40:
+		case i == 0 && sparesLongName:
 		case i == 0:
 			text.WriteString(f.file[len(folder):] + ":")
 		case f.file == group[i-1].file:

@@ -30,21 +30,22 @@ func gitLog(lines []*page.Line, c *Context) {
 }
 
 func isCommitHeader(lines []*page.Line) bool {
-	isHeader := form.Matches("Author: {text} <{word}>", lines[1].Text()) && form.Matches("Date:   {text}", lines[2].Text())
-	return isHeader && lines[3].Text() == ""
+	return form.Matches("Author: {text} <{word}>", lines[1].Text()) &&
+		form.Matches("Date:   {text}", lines[2].Text()) && lines[3].Text() == ""
 }
 
-// diffStat takes the padding out of git's --stat rows, and shortens a bar of one sign, as the count gives its length.
+// diffStat takes the padding out of git's --stat rows, and writes "12 ++++" as "+12".
 func diffStat(lines []*page.Line, c *Context) {
 	for _, line := range lines {
 		file, count, bar := cutStatRow(line.Text())
 		if file == "" || line.Reported() || c.Intent.Has(intent.Quotes) {
 			continue
 		}
-		if strings.Trim(bar, bar[:1]) == "" {
-			bar = bar[:1]
+		change := count + " " + bar
+		if sign := bar[:1]; strings.Trim(bar, sign) == "" {
+			change = sign + count
 		}
-		line.Reformat(strings.TrimRight(file, " ") + " | " + count + " " + bar)
+		line.Reformat(strings.TrimRight(file, " ") + " | " + change)
 		line.SetLevel(page.Plain)
 	}
 }

@@ -61,7 +61,8 @@ func dropBoilerplate(object *jsontree.Node) {
 			if current, ok := strings.CutPrefix(key, `"original_`); ok {
 				return copies(member, `"`+current)
 			}
-			return strings.HasSuffix(key, `url"`) && isGitHubLink(member.Text) && !strs.Contains(key, "download", "ball")
+			isDownload := strs.Contains(key, "download", "tarball", "zipball")
+			return strings.HasSuffix(key, `url"`) && isGitHubLink(member.Text) && !isDownload
 		}
 	})
 	note := `"` + strs.Count(len(object.Children)-len(kept), "field") + ` omitted"`

@@ -26,7 +26,7 @@ func leads(lines []*page.Line, c *Context) {
 		}
 		if lead := longestLead(lines[0], tags, c); lead != "" {
 			run = append(run, item{lead, lines[:length]})
-		} else if len(run) > 0 && lines[0].Text() != "--" { // grep puts this between groups of hits.
+		} else if len(run) > 0 && lines[0].Text() != page.HitSeparator {
 			shareLeads(run)
 			run = run[:0]
 		}
@@ -73,17 +73,19 @@ func longestLead(line *page.Line, tags bool, c *Context) string {
 		return text[:start+len(file)+strings.LastIndex("::"+test, "::")+len("::")]
 	}
 	path, _, _ = strings.Cut(path, ":")
-	// A name means little without the folders just above it, except among the many rows of a commit.
 	folder := folderOf(path)
-	for range keptFolders(line) {
+	for range keptFolders(text, c) {
 		folder = folderOf(folder)
 	}
 	return text[:start+len(folder)]
 }
 
-func keptFolders(line *page.Line) int {
-	switch text := line.Start(); {
-	case strs.HasPrefix(text, " create ", " delete ", " rename ") || strings.Contains(text, " | "):
+// keptFolders is how many folders stay with each name. In a list of files, the
+// names are the answer, and mean little without the folders just above them.
+func keptFolders(text string, c *Context) int {
+	isCommitRow := strs.HasPrefix(text, " create ", " delete ", " rename ") || strings.Contains(text, " | ")
+	switch {
+	case isCommitRow || c.Intent.Has(intent.Quotes):
 		return 0
 	case strings.HasPrefix(text, "/"):
 		return 1
@@ -101,10 +103,8 @@ func pathStart(line *page.Line, c *Context) int {
 		return len(" create mode 100644 ")
 	case strings.HasPrefix(text, " rename ") && strings.HasSuffix(text, "%)"):
 		return len(" rename ")
-	case text[0] == ' ' && strings.Contains(text, " | "):
-		if file, _, _ := cutStatRow(text); file != "" {
-			return 1
-		}
+	case text[0] == ' ' && matchesAny(text, " {word} | {+|-}{n}", " {word} | {n} {+|-}{word}"): // as diffStat leaves it
+		return 1
 	}
 	if file, _, _ := cutPlace(text); file != "" && !c.tests {
 		return 0

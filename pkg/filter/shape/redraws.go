@@ -35,9 +35,10 @@ func redraws(lines []*page.Line, c *Context) {
 			continue
 		}
 		settled := strings.Join(append(kept, strings.TrimRight(last.text, " ")), "\n")
+		marked := settled + " [" + strs.Count(overwritten, "redraw") + " omitted]"
 		if isExUnitTrace(settled) {
 			line.Reformat(settled)
-		} else if marked := settled + " [" + strs.Count(overwritten, "redraw") + " omitted]"; len(marked) < line.Size() {
+		} else if len(marked) < line.Size() {
 			line.Abridge(marked)
 		}
 	}
@@ -59,8 +60,10 @@ func (d drawing) redraws(last drawing) bool {
 		name, _, _ := strings.Cut(last.text, " [L#")
 		return name != "" && strings.HasPrefix(d.text, name)
 	}
-	movesDots := d.endsInDots && last.endsInDots && strings.TrimRight(d.text, ". ") == strings.TrimRight(last.text, ". ")
-	return movesDots || d.isMeter && last.isMeter && d.label == last.label
+	if d.isMeter && last.isMeter {
+		return d.label == last.label
+	}
+	return d.endsInDots && last.endsInDots && strings.TrimRight(d.text, ". ") == strings.TrimRight(last.text, ". ")
 }
 
 // isExUnitTrace matches the line of a test, which ExUnit draws a second time to add its duration.
@@ -100,16 +103,21 @@ func isMeasure(before, after string) bool {
 	}
 	total, outOf := strings.CutPrefix(after, "/")
 	isDate := strings.HasPrefix(total[page.Digits(total):], "/")
-	return strings.HasPrefix(after, "%") || outOf && page.StartsWithDigit(total) && !isDate
+	isCount := outOf && page.StartsWithDigit(total) && !isDate
+	return isCount || strings.HasPrefix(after, "%")
 }
 
 func isUnit(word string) bool {
 	switch word {
-	case "B", "k", "K", "M", "G", "kB", "KB", "MB", "GB", "KiB", "MiB", "GiB", "it", "s", "ms", "m", "eta", "ETA", "done":
+	case "B", "k", "K", "M", "G", "kB", "KB", "MB", "GB", "KiB", "MiB", "GiB", "it", "s", "ms", "m",
+		"eta", "ETA", "done":
 		return true
 	}
 	return false
 }
 
 // isBar matches the block and Braille characters of bars and spinners.
-func isBar(c rune) bool { return c == '━' || c >= '▀' && c <= '▟' || c >= '⠀' && c <= '⣿' }
+func isBar(c rune) bool {
+	isBlock := c >= '▀' && c <= '▟'
+	return c == '━' || isBlock || unicode.Is(unicode.Braille, c)
+}

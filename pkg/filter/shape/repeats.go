@@ -59,7 +59,8 @@ func clockRepeats(lines []*page.Line, c *Context) {
 	if c.Intent.Has(intent.Lists|intent.Capped) && !c.Overflows {
 		return
 	}
-	for run := range page.Chains(lines, func(a, b *page.Line) bool { return page.OnlyTimeDiffers(a.Text(), b.Text()) }) {
+	alike := func(a, b *page.Line) bool { return page.OnlyTimeDiffers(a.Text(), b.Text()) }
+	for run := range page.Chains(lines, alike) {
 		if len(run) >= fewest && run[0].Text() != run[len(run)-1].Text() && !run[0].Reported() {
 			omitAll(run[1:len(run)-1], "the same but for the time")
 		}

@@ -25,7 +25,13 @@ type Stage []Shape
 
 // Unwrap takes off what hides a tool's own text, and protects text that must stay exact.
 func Unwrap() Stage {
-	return Stage{{"CI log", ciLog}, {"diff", diff}, {"redraws", redraws}, {"git blame", gitBlame}, {"json", jsonDocuments}}
+	return Stage{
+		{"CI log", ciLog},
+		{"diff", diff},
+		{"redraws", redraws},
+		{"git blame", gitBlame},
+		{"json", jsonDocuments},
+	}
 }
 
 // Noise drops lines of known forms. It needs Recognize to have run.

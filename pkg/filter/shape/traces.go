@@ -75,11 +75,13 @@ func isOneLineFrame(text string, indented bool) bool {
 	case strings.HasPrefix(text, "at "): // JavaScript, Java and .NET
 		return indented && matchesAny(text,
 			"at {text}:{n}{)|}", "at {text} (<anonymous>)", "at {word}({Native Method|Unknown Source})",
-			"at {word}({word}:{n}) {~[|[}{word}]", "at {text}:line {n}", "at {word}.{word}({text})", "at {word}.{word}()")
+			"at {word}({word}:{n}) {~[|[}{word}]", "at {text}:line {n}",
+			"at {word}.{word}({text})", "at {word}.{word}()")
 	case strings.HasPrefix(text, "❯ "): // Vitest
 		return indented && form.Matches("❯ {text}:{n}:{n}", text)
 	case strs.HasPrefix(text, "from ", "#"): // Ruby, PHP, gdb and sanitizers
-		return matchesAny(text, "{from|#} {word}:{n}:in {text}'", "#{n} {word}.php({n}): {text}", "#{n}{_}0x{hex} {text}")
+		return matchesAny(text, "{from|#} {word}:{n}:in {text}'", "#{n} {word}.php({n}): {text}",
+			"#{n}{_}0x{hex} {text}")
 	case strings.HasPrefix(text, "("): // Elixir
 		return indented && form.Matches("({word} {word}) {word}.{ex|exs|erl}:{n}: {text}/{n}", text)
 	}
@@ -88,7 +90,8 @@ func isOneLineFrame(text string, indented bool) bool {
 
 func isGoFrame(function, place string) bool {
 	return matchesAny(place, "\t{text}.go:{n} +0x{word}", "\t{text}.go:{n}") &&
-		matchesAny(function, "{word}()", "{word}({0x|{|...}{text}", "created by {word}", "created by {word} in goroutine {n}")
+		matchesAny(function, "{word}()", "{word}({0x|{|...}{text}", "created by {word}",
+			"created by {word} in goroutine {n}")
 }
 
 func matchesAny(text string, patterns ...string) bool {
@@ -133,8 +136,11 @@ func placeOf(frame []*page.Line) (place, function string) {
 // pytestRules shortens the dotted line that pytest draws between frames, which costs a token for each dot.
 func pytestRules(lines []*page.Line, c *Context) {
 	const short = "_ _ _"
+	if !c.seen[form.Pytest] {
+		return
+	}
 	for _, line := range lines {
-		if body := line.Body(); c.seen[form.Pytest] && strings.HasPrefix(body, short) && strings.Trim(body, "_ ") == "" {
+		if body := line.Body(); strings.HasPrefix(body, short) && strings.Trim(body, "_ ") == "" {
 			line.Reformat(line.Tag() + short)
 		}
 	}
