@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -48,12 +49,13 @@ type contender struct {
 	median *time.Duration
 }
 
-// race runs the contenders in turns, so that they meet the same noise.
+// race runs the contenders in turns, so that they meet the same noise. The order changes, because a process
+// is slower after one that has emptied the CPU's caches.
 func race(budget time.Duration, contenders []contender) error {
 	times := make([][]time.Duration, len(contenders))
 	for rounds, start := 0, time.Now(); !enough(rounds, time.Since(start), budget); rounds++ {
-		for i, c := range contenders {
-			elapsed, err := c.run()
+		for _, i := range rand.Perm(len(contenders)) {
+			elapsed, err := contenders[i].run()
 			if err != nil {
 				return err
 			}

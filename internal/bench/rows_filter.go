@@ -96,8 +96,9 @@ type route struct {
 func routeRows() (rows []row) {
 	for _, route := range []route{
 		// The client hands on at most 10,000 characters of a failure.
-		{"posttool for the mod, a failed test run", []int{1e3, 10e3}, (*world).failure},
-		{"posttool, an MCP result", []int{small, usual, tenfold}, (*world).mcp},
+		{"posttool for the mod, a failed test run", []int{small, 10e3}, (*world).failure},
+		// It saves an MCP result of over 50,000 characters to a file, and we leave that alone.
+		{"posttool, an MCP result", []int{small, usual, 48e3}, (*world).mcp},
 		{"posttool for PowerShell, tests", []int{usual}, func(w *world, size int) process {
 			return w.posttool("PowerShell", testRun(size)).printing(replaced)
 		}},
@@ -144,7 +145,7 @@ func (w *world) failure(size int) process {
 	return w.hook("posttool", "PostToolUseFailure", rig.Fields{
 		"tool_name": "Bash", "tool_input": rig.Fields{"command": o.command},
 		"error": "Exit code 1\n" + o.text + verdict,
-	}, "--route", "mod").printing("want 42")
+	}, "--route", "mod").printing(footerFrom(size))
 }
 
 func (w *world) mcp(size int) process {

@@ -14,7 +14,8 @@ func TestTheCacheAgreesWithRewriteAndIsBounded(t *testing.T) {
 	}
 	var cache Cache
 	for _, text := range texts {
-		if want := Rewrite(text); cache.Rewrite(text) != want || cache.Rewrite(text) != want {
+		first, again := cache.Rewrite(text), cache.Rewrite(text)
+		if first != Rewrite(text) || again != first {
 			t.Errorf("%.40q differs", text)
 		}
 	}
