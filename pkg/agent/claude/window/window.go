@@ -53,11 +53,11 @@ func setting(claudeDir, project string) int {
 		filepath.Join(claudeDir, "settings.json"),
 	} {
 		var settings struct {
-			Chars int `json:"bashOutputMaxChars"`
+			Chars float64 `json:"bashOutputMaxChars"`
 		}
 		text, _ := private.Read(path, largestFile) // The client too passes over a file that it cannot read.
 		if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &settings) == nil && settings.Chars > 0 {
-			return settings.Chars
+			return int(settings.Chars)
 		}
 	}
 	return 0

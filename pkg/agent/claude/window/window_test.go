@@ -23,7 +23,7 @@ func TestIn(t *testing.T) {
 		"a setting too high":          {user: chars("999999"), success: 128_000, failure: 10_000},
 		"the project over the user":   {user: chars("5000"), project: chars("6000"), success: 6000, failure: 6000},
 		"the checkout over both":      {project: chars("6000"), local: chars("7000"), success: 7000, failure: 7000},
-		"a file saved on Windows":     {user: "\ufeff" + chars("5000") + "\r\n", success: 5000, failure: 5000},
+		"a file saved on Windows":     {user: "\ufeff" + chars("5000.0") + "\r\n", success: 5000, failure: 5000},
 		"files that the client drops": {user: chars("5000,"), project: chars(`"x"`), success: 30_000, failure: 10_000},
 	} {
 		user, project := t.TempDir(), t.TempDir()
