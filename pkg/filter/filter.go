@@ -30,7 +30,7 @@ func Apply(in Input) Result {
 		return best
 	}
 	// The footer can cost more than the omissions save, so a result that drops
-	// nothing competes, and wins when it is close.
+	// nothing competes, and wins a tie.
 	const largeSaving = 500 // tokens
 	before, cost := tokens.Count(in.Output), tokens.Count(best.Text)
 	isDoubtful := before-cost < largeSaving || !clearlySmaller(cost, before)
@@ -40,7 +40,7 @@ func Apply(in Input) Result {
 		if whole.Changed {
 			wholeCost = tokens.Count(whole.Text)
 		}
-		if wholeCost <= cost+cost/20 || !clearlySmaller(cost, before) {
+		if wholeCost <= cost || !clearlySmaller(cost, before) {
 			best, cost = whole, wholeCost
 		}
 	}

@@ -130,6 +130,7 @@ func TestLeftAlone(t *testing.T) {
 		"the end of a log":      input("tail -n 30 build.log", 0, numbered("   Compiling crate%d v1.0.0", 1, 30)),
 		"a dry run of make":     input("make -n", 0, numbered("cc -O2 -c part%[1]d.c -o part%[1]d.o", 1, 30)),
 		"a query's rows":        input("psql -c 'select id from t'", 0, numbered("%d", 1, 500)),
+		"a script's own trace":  input("./purge", 0, numbered("[dry-run] $ rm -r tenant-%d", 1, 50)),
 		"numbered names":        input("./purge", 0, numbered("would delete tenant-%d", 1, 500)),
 		"a step of two":         input("./purge", 0, numbered("would delete tenant %d0", 1, 500)),
 		"durations":             input("./report", 0, numbered("the job took 00:00:%02d in all", 1, 50)),

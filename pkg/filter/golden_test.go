@@ -5,6 +5,8 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"hookctl/internal/rig"
+	"hookctl/pkg/filter/shape"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden sections of fixtures/outputs")
@@ -86,3 +89,25 @@ func TestOutputsThatInviteAWrongCut(t *testing.T) {
 		})
 	}
 }
+
+// Each section of the page is a shape. Its examples are excerpts from a recording.
+func TestTheManualDescribesEveryShape(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/shapes.md")
+	rig.Must(t, err)
+	for _, s := range slices.Concat(shape.Unwrap(), shape.Noise(), shape.Sampling(), shape.Layout()) {
+		mustHave(t, string(manual), "`"+s.Name+"`")
+	}
+	all := recordings(t)
+	example := regexp.MustCompile("(?s)outputs/([\\w-]+)\\.txtar.*?```text\n(.*?)```.*?```text\n(.*?)```")
+	examples := example.FindAllStringSubmatch(string(manual), -1)
+	if len(examples) == 0 {
+		t.Error("the page has no examples")
+	}
+	for _, parts := range examples {
+		in := all[parts[1]].input
+		mustHave(t, in.Output, strings.FieldsFunc(parts[2], isExcerptGap)...)
+		mustHave(t, shown(in), strings.FieldsFunc(parts[3], isExcerptGap)...)
+	}
+}
+
+func isExcerptGap(c rune) bool { return c == '⋮' || c == '\n' }

@@ -113,12 +113,13 @@ func layoutRules() map[string]layoutRule {
 				return d.oneOf(tag, tag, tag, "") + d.oneOf("", "  ") + letters(i) + d.oneOf("", "", "…")
 			})
 		}},
-		"pytest rules": {
+		"runner rules": {
 			command: "pytest", undo: unchanged,
-			cells: func(line string) string { return strings.Trim(line, "_ ") },
+			cells: func(line string) string { return strings.Trim(line, "_ ⎯") },
 			write: func(d drawer) []string {
 				return d.lines(func(i int) string {
-					return fmt.Sprintf("a.py::test_%d PASSED [ 1%%]\n%s", i, d.oneOf("_ _ _ _ _ _ _ _ ", "_ _ _ x _"))
+					rule := d.oneOf("_ _ _ _ _ _ _ _ ", "_ _ _ x _", "⎯⎯⎯⎯⎯⎯[1/2]⎯", "⎯⎯⎯ Failed Tests 2 ⎯⎯⎯")
+					return fmt.Sprintf("a.py::test_%d PASSED [ 1%%]\n%s", i, rule)
 				})
 			},
 		},

@@ -38,11 +38,11 @@ func newOutline(lines []*page.Line) outline {
 
 // Headings rank above every indentation.
 const (
-	titleDepth     = -3
-	subtitleDepth  = -2
-	paragraphDepth = -1
+	titleDepth    = -3
+	subtitleDepth = -2
 )
 
+// depth is twice the indentation, so that the first line of a paragraph can rank just above the others.
 func (o outline) depth(i int) int {
 	text := o.lines[i].Body()
 	switch {
@@ -52,10 +52,10 @@ func (o outline) depth(i int) int {
 		return subtitleDepth
 	case o.lines[i].Protected() && strs.HasPrefix(text, "+", "-", " "):
 		return 0 // The first column of a hunk is no indentation.
-	case page.Indent(text) == 0 && o.startsParagraph(i):
-		return paragraphDepth
+	case o.startsParagraph(i):
+		return 2*page.Indent(text) - 1
 	}
-	return page.Indent(text)
+	return 2 * page.Indent(text)
 }
 
 func (o outline) startsParagraph(i int) bool {

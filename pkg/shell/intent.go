@@ -89,6 +89,9 @@ func (r *reader) intentOf(c call) intent.Set {
 	case name == "ssh", among(name, "docker podman kubectl docker-compose") && c.has("exec run"):
 		return r.remote(c)
 	}
+	if c.program == "mise" && first(c.args) == "run" {
+		return intent.RunsTasks | testIntent(c)
+	}
 	if c.has("cat") { // hg cat, systemctl cat, and wrappers that we do not know
 		return readOf(c.after("cat"))
 	}

@@ -43,8 +43,8 @@ func Parse(text string) Line {
 	var r reader
 	r.script(text)
 	if r.line.Name != "" {
-		others := slices.DeleteFunc(r.line.Names, func(name string) bool { return name == r.line.Name })
-		r.line.Names = append(others, r.line.Name)
+		r.line.Names = slices.DeleteFunc(r.line.Names, func(name string) bool { return name == r.line.Name })
+		r.line.Names = append(r.line.Names, r.line.Name)
 	}
 	runsOther := func(c call) bool { return !testIntent(c).Has(intent.Tests) }
 	if r.line.Intent.Has(intent.Tests) && !slices.ContainsFunc(r.line.calls, runsOther) {

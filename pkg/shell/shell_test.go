@@ -81,7 +81,7 @@ func TestIntent(t *testing.T) {
 		"rg -n TODO":                                      intent.Searches | intent.Quotes | intent.Numbers,
 		"make | tail -50":                                 intent.Capped,
 		"git log -n 40":                                   intent.Capped,
-		"mise run test:ci":                                onlyTests,
+		"mise run test:ci":                                onlyTests | intent.RunsTasks,
 		"go test -run=TestX ./...":                        onlyTests | intent.NamesTests,
 		"pytest a.py::test_b":                             onlyTests | intent.NamesTests,
 		"cargo test parser":                               onlyTests | intent.NamesTests,

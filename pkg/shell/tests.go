@@ -11,7 +11,8 @@ import (
 // testIntent tells whether a call runs tests, and whether it picks them by name.
 func testIntent(c call) intent.Set {
 	const (
-		runners      = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
+		runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec " +
+			"phpunit pest prove bats ctest gotestsum"
 		cargoOptions = "-p --package --test --features -F --bin"
 		pickers      = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern " +
 			"--grep --example --filter --tests -Dtest"

@@ -36,7 +36,9 @@ var builders = [...]Form{
 	{"-- Looking for {word}{| - found}", Make, 0, Step, Alone},
 	{"-- Performing Test {word}{| - Success}", Make, 0, Step, Alone},
 	{"-- {Installing|Up-to-date}: {word}", Make, 0, Step, Alone},
-	{"checking {text}... {|(cached) }yes", Make, 0, Step, Alone},
+	{"config.status: creating {word}", Make, 0, 0, Alone},
+	{"checking for gcc... {word}", Make, 0, 0, Alone},
+	{"checking {text}... {|(cached) }yes", Make, 0, Step, Seen},
 	{"{n} warning{s|} generated.", Make, 0, Remark, Alone},
 
 	{
@@ -65,6 +67,7 @@ var builders = [...]Form{
 	{"Downloaded from {word}: http{word} ({size} at {size}/s)", Gradle, 0, Step, Alone},
 	{"Progress ({n}): {num}{/| }{word}{| kB| MB}", Gradle, 0, Step, Alone},
 
+	{"{Reading package lists|Building dependency tree|Reading state information}...{| Done}", Apt, 0, Remark, Alone},
 	{"Get:{n} {word}:{text} [{size}]", Apt, 0, Step, Alone},
 	{"Hit:{n} {word}:{text} {InRelease|Release}", Apt, 0, Step, Alone},
 	{"Selecting previously unselected package {word}.", Apt, 0, Step, Alone},
@@ -144,7 +147,7 @@ var builders = [...]Form{
 	{" {word} – {n} file{s|} – {text}", GitHooks, 0, Step, Seen},
 
 	// mise and Turborepo. Only a line with a task's tag before it is taken for theirs.
-	{"$ {text}", Tasks, 0, Step, Alone},
+	{"$ {text}", Tasks, 0, Step, Seen},
 	{"Finished in {time}", Tasks, 0, Remark, Alone},
 	{"cache {miss, executing|bypass, force executing|hit, replaying logs} {hex}", Tasks, 0, Step, Alone},
 

@@ -44,6 +44,8 @@ const (
 	NamesFiles
 	// NamesLock asks for the changes to a lock file.
 	NamesLock
+	// RunsTasks starts a task runner, which prints each task's command.
+	RunsTasks
 	// Filtered output has been through hookctl.
 	Filtered
 )

@@ -13,7 +13,7 @@ import (
 // echoes replaces a passage that a known tool printed before with a reference to
 // it, as when many tests fail for one cause. Failures and their values are always spelled out.
 func echoes(lines []*page.Line, c *Context) {
-	const leastSaving = 60 // bytes
+	const leastSaving = 32 // bytes
 	if !c.MayDrop || c.Intent.Has(intent.Lists) && !c.TestRun() {
 		return
 	}
@@ -26,7 +26,7 @@ func echoes(lines []*page.Line, c *Context) {
 		if !seen {
 			e.firstAt[lines[i].Text()] = i
 		}
-		if !seen || len(strings.TrimSpace(lines[i].Body())) < shortestQuote/2 {
+		if !seen || len(quotable(lines[i])) < shortestQuote/2 {
 			continue
 		}
 		passage := lines[i : i+e.length(earlier, i)]
@@ -117,17 +117,20 @@ func (e *echoFinder) marker(earlier, length int) string {
 		e.starts = make(map[string]int)
 		distinct := make(map[string]bool, len(e.lines))
 		for _, line := range e.lines {
-			if text := strings.TrimSpace(line.Body()); !distinct[text] {
+			if text := quotable(line); !distinct[text] {
 				distinct[text] = true
 				e.starts[shortQuote(text)]++
 			}
 		}
 	}
-	quote := strings.TrimSpace(e.lines[earlier].Body())
+	quote := quotable(e.lines[earlier])
 	if short := shortQuote(quote); e.starts[short] == 1 && short != quote {
 		quote = short + page.Ellipsis
 	}
 	return "[" + strs.Count(length, "line") + " omitted, as above from: " + quote + "]"
 }
+
+// quotable is the line without its indentation, and without the rules around a title.
+func quotable(line *page.Line) string { return strings.Trim(line.Body(), " \t-_=") }
 
 func shortQuote(text string) string { return text[:page.RuneStart(text, shortestQuote)] }

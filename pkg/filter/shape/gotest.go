@@ -46,6 +46,18 @@ func idleGoStarts(lines []*page.Line) (idle []*page.Line) {
 	return idle
 }
 
+// goSwitches omits the idle lines that tell which parallel test runs now, also where the passes stay.
+func goSwitches(lines []*page.Line, c *Context) {
+	if !c.seen[form.GoTest] {
+		return
+	}
+	for _, line := range idleGoStarts(lines) {
+		if event, _ := goEvent(line); event != "RUN" {
+			line.Omit("progress")
+		}
+	}
+}
+
 // goStarts leaves out "=== RUN" where the test's result is shown, and says so once.
 func goStarts(lines []*page.Line, c *Context) {
 	if !c.seen[form.GoTest] || c.Intent.Has(intent.Searches) {

@@ -97,5 +97,5 @@ func isPath(text string) bool {
 	if strings.Contains(text, " ") || !strs.Contains(text, "/", ".") {
 		return false
 	}
-	return !strings.ContainsAny(text, "\t:,{}\"'()=") && strings.Trim(text, "0123456789./-") != ""
+	return !strings.ContainsAny(text, "\t:,{}\"'=") && strings.Trim(text, "0123456789./-") != ""
 }

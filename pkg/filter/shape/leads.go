@@ -66,10 +66,11 @@ func longestLead(line *page.Line, tags bool, c *Context) string {
 		return ""
 	}
 	path := text[start:min(len(text), max(start, longest))]
-	if end := strings.IndexAny(path, " \t{(["); end >= 0 {
+	if end := strings.IndexAny(path, " \t{"); end >= 0 {
 		path = path[:end]
 	}
 	if file, test, isTestID := strings.Cut(path, "::"); isTestID {
+		test, _, _ = strings.Cut(test, "[") // Its parameters may hold anything.
 		return text[:start+len(file)+strings.LastIndex("::"+test, "::")+len("::")]
 	}
 	path, _, _ = strings.Cut(path, ":")

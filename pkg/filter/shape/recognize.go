@@ -10,7 +10,7 @@ import (
 // counts as noise only inside its tool's text, and never inside the report of a
 // failure, where it may be a value.
 func Recognize(p *page.Page, c *Context) {
-	c.tests = c.Intent.Has(intent.Tests)
+	c.tests, c.seen[form.Tasks] = c.Intent.Has(intent.Tests), c.Intent.Has(intent.RunsTasks)
 	if c.Intent.Has(intent.Quotes) {
 		return // These are lines of files, which no tool printed.
 	}

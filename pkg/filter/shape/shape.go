@@ -41,6 +41,7 @@ func Noise() Stage {
 		{"go packages", goPackages},
 		{"cargo suites", cargoSuites},
 		{"passing tests", passes},
+		{"go switches", goSwitches},
 		{"traces", traces},
 		{"candidates", candidates},
 		{"progress", progress},
@@ -57,7 +58,7 @@ func Sampling() Stage { return Stage{{"tree", tree}, {"logs", logs}, {"long line
 func Layout() Stage {
 	return Stage{
 		{"repeats", repeats},
-		{"pytest rules", pytestRules},
+		{"runner rules", runnerRules},
 		{"findings", findings},
 		{"echoes", echoes},
 		{"go starts", goStarts},

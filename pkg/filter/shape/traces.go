@@ -132,16 +132,3 @@ func placeOf(frame []*page.Line) (place, function string) {
 	}
 	return place, function
 }
-
-// pytestRules shortens the dotted line that pytest draws between frames, which costs a token for each dot.
-func pytestRules(lines []*page.Line, c *Context) {
-	const short = "_ _ _"
-	if !c.seen[form.Pytest] {
-		return
-	}
-	for _, line := range lines {
-		if body := line.Body(); strings.HasPrefix(body, short) && strings.Trim(body, "_ ") == "" {
-			line.Reformat(line.Tag() + short)
-		}
-	}
-}
