@@ -7,12 +7,10 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"hookctl/internal/rig"
 	"hookctl/internal/strs"
 	"hookctl/internal/tokens"
-	"hookctl/pkg/agent/claude/api"
 	"hookctl/pkg/agent/claude/compaction"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/compact"
@@ -90,34 +88,9 @@ func (w *world) window(count int) []conversation.Message {
 	return nil
 }
 
-// modRow is a message as the mod lists it.
-type modRow struct {
-	Role    conversation.Role `json:"role"`
-	Text    string            `json:"text,omitempty"`
-	Results []modResult       `json:"results,omitempty"`
-}
-
-type modResult struct {
-	ID     string `json:"id"`
-	Length int    `json:"length"`
-}
-
 // modCompaction is the mod's event for a compaction of these messages.
 func (w *world) modCompaction(messages []conversation.Message) process {
-	rows := make([]modRow, len(messages))
-	for i, message := range messages {
-		rows[i].Role = message.Role
-		for _, block := range message.Blocks {
-			switch {
-			case block.Kind == conversation.Result:
-				length := len(utf16.Encode([]rune(strings.TrimSpace(block.Text))))
-				rows[i].Results = append(rows[i].Results, modResult{block.CallID, length})
-			case block.Kind == conversation.Text && message.Role == conversation.User:
-				rows[i].Text += block.Text
-			}
-		}
-	}
-	p := w.hook("precompact", "ModCompact", rig.Fields{"trigger": "auto", "rows": rows, "request": api.Spell(messages)})
+	p := w.hook("precompact", "ModCompact", rig.ModCompaction(messages))
 	// Each round must write its files, as a real compaction does.
 	p.before = func() { w.note(os.RemoveAll(w.results())) }
 	return p.printing("with no summary")

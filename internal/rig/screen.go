@@ -99,6 +99,13 @@ func (s *Screen) Type(text string) {
 	s.Until("the typed text", func(screen string) bool { return shows(promptOf(screen), text) })
 }
 
+// Paste pastes a text. The client takes the path of an image for the image.
+func (s *Screen) Paste(text string) {
+	s.client.T.Helper()
+	s.run("set-buffer", "--", text)
+	s.run("paste-buffer", "-p")
+}
+
 // Say types a line, presses Enter, and waits until the screen shows each wanted text.
 // With no wanted text it waits only until the client has taken the line.
 func (s *Screen) Say(text string, wanted ...string) string {

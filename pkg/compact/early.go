@@ -35,6 +35,7 @@ func (s Schedule) Wait(p Pause) (wait time.Duration, ever bool) {
 	return max(0, s.AfterIdle-p.Idle, p.CacheLeft), true
 }
 
-// WorthIt reports whether a compaction that nobody asked for takes a real bite out
-// of a request of the given size, most of which may be tools and instructions.
-func (r Result) WorthIt(requestTokens int) bool { return r.Before-r.After >= requestTokens/4 }
+// WorthIt reports whether a compaction that nobody asked for takes a real bite out of a
+// request of the given billed size. That may be mostly tools and instructions, and it
+// runs at about twice our estimate, which leaves out thinking. So an eighth is a quarter.
+func (r Result) WorthIt(requestTokens int) bool { return r.Before-r.After >= requestTokens/8 }

@@ -27,7 +27,9 @@ func (r *renderer) isWhole(p *passage) bool {
 	if p != p.step.text {
 		return r.droppedTokens(p) == 0
 	}
-	return r.stays(p.whole) || r.droppedTokens(p) <= headerCost && (p.isCurrent() || p.lines == nil && p.tokens <= trifle)
+	// A line such as "File created" is no copy of the file, so it cannot be out of date.
+	current := p.isCurrent() || p.lines == nil && p.tokens <= trifle
+	return r.stays(p.whole) || current && r.droppedTokens(p) <= headerCost
 }
 
 // excerpt is what stays of a step's own text, under a marker if anything is amiss.
@@ -48,11 +50,11 @@ func (r *renderer) excerpt(p *passage) string {
 // shortenedCall is the result of a call that has lost its long fields. What stays of those is shown there.
 func (r *renderer) shortenedCall(s *step) []string {
 	if s.changesFile() && s.text.lines == nil {
-		newText := ""
+		var newText strings.Builder
 		for _, input := range s.inputs {
-			newText += r.keptLines(input)
+			newText.WriteString(r.keptLines(input))
 		}
-		return []string{r.changeMarker(s, newText), newText}
+		return []string{r.changeMarker(s, newText.String()), newText.String()}
 	}
 	parts := []string{r.inputMarker(s)}
 	for _, input := range s.inputs {

@@ -11,18 +11,20 @@ import (
 // This file words all that we say to the model. Markers are never trusted when they
 // come back: text that only looks like one is archived like any other.
 const (
-	markerStart  = "[hookctl"
-	listStart    = markerStart + " folded "
-	prefaceStart = markerStart + " shortened this conversation."
-	keptNotice   = markerStart + " kept this notice from the client:]\n"
-	noResult     = markerStart + ": this call has no result]"
+	markerStart = "[hookctl"
+	listStart   = markerStart + " folded "
+	keptNotice  = markerStart + " kept this notice from the client:]\n"
+	noResult    = markerStart + ": this call has no result]"
 )
+
+// PrefaceStart begins the first message of a compacted conversation, which names the archive.
+const PrefaceStart = markerStart + " shortened this conversation."
 
 func isMarker(text string) bool { return strings.HasPrefix(text, markerStart) }
 func isList(text string) bool   { return strings.HasPrefix(text, listStart) }
 
 func (r *renderer) preface() string {
-	return prefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
+	return PrefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
 		"All of it, with old reminders and thinking, is in " + r.Folder + "/" + r.name + ". " +
 		"FILE@N+M means: Read FILE in that folder with offset N and limit M. " +
 		"A file's text is as of the call that shows it: " +
@@ -78,7 +80,9 @@ func (r *renderer) inputMarker(s *step) string {
 func (r *renderer) gapMarker(gap []*piece) string {
 	end := gap[len(gap)-1]
 	what := strs.Count(end.line+end.lineCount-gap[0].line, "line")
-	if first, last := fileLines(gap); first > 0 {
+	if first, last := fileLines(gap); first > 0 && first == last {
+		what = fmt.Sprint("line ", first)
+	} else if first > 0 {
 		what = fmt.Sprintf("%d-%d", first, last)
 	}
 	if names := r.declarations(gap); names != "" {
@@ -93,7 +97,7 @@ func mediaMarker(file string) string {
 
 func (r *renderer) noticeMarker(p *passage) string {
 	if p.notice.Kind == Skill {
-		return fmt.Sprintf("%s moved the skill's text to %s. Read it before following it.]", markerStart, r.place(p.saved))
+		return markerStart + " moved the skill's text to " + r.place(p.saved) + ". Read it before following it.]"
 	}
 	return fmt.Sprintf("%s moved a report to %s]", markerStart, r.place(p.saved))
 }
@@ -110,8 +114,9 @@ func (r *renderer) skillMarker(s *step) string {
 
 func (r *renderer) noticesMarker(steps []*step) string {
 	first, last := steps[0], steps[len(steps)-1]
-	return fmt.Sprintf("%s moved %s from the client to %s, starting: %s]", markerStart, strs.Count(len(steps), "message"),
-		r.place(first.saved.through(last.saved)), clip(oneLine(first.text.text), longestOutcome))
+	count, place := strs.Count(len(steps), "message"), r.place(first.saved.through(last.saved))
+	start := clip(oneLine(first.text.text), longestOutcome)
+	return fmt.Sprintf("%s moved %s from the client to %s, starting: %s]", markerStart, count, place, start)
 }
 
 func (r *renderer) listHeader(steps []*step) string {
@@ -123,7 +128,7 @@ func (r *renderer) listHeader(steps []*step) string {
 	}
 	var counts []string
 	if calls > 0 {
-		counts = append(counts, strs.Count(calls, "call"))
+		counts = append(counts, strs.Count(calls, "earlier call"))
 	}
 	if calls < len(steps) {
 		counts = append(counts, strs.Count(len(steps)-calls, "message"))

@@ -47,7 +47,8 @@ func EachName(text string, yield func(name string)) {
 		all := first | inner
 		isCompound := inner&underscore != 0 || inner&upper != 0 && all&lower != 0
 		isID := all&digit != 0 && all&lower != 0
-		if length := i - start; (isCompound || isID) && length >= shortest && length <= longest {
+		fits := i-start >= shortest && i-start <= longest
+		if fits && (isCompound || isID) {
 			yield(text[start:i])
 		}
 	}
@@ -106,7 +107,8 @@ func methodName(text string, indented bool) string {
 	}
 	name := head[strings.LastIndexByte(head, ' ')+1:]
 	isStatement := strs.HasPrefix(head, "if ", "for ", "while ", "switch ", "return ", "match ", "await ", "}")
-	if isStatement || strings.Contains(head, "=") || name != leadingName(name) || strings.Contains(text, "=>") {
+	isExpression := strings.Contains(head, "=") || strings.Contains(text, "=>")
+	if isStatement || isExpression || name != leadingName(name) {
 		return ""
 	}
 	return name

@@ -107,7 +107,8 @@ func (o *outliner) addAssistant(message *conversation.Message) error {
 			}
 		case conversation.Call:
 			if o.seen[block.CallID] {
-				return fmt.Errorf("%w: two calls with one id", ErrUnknown)
+				o.add(&step{kind: unseen}, string(block.Input)) // The API takes each id once.
+				continue
 			}
 			s := &step{kind: call, call: block, reply: message}
 			o.seen[block.CallID], o.asked[s], o.waiting = true, o.answered, append(o.waiting, s)
@@ -145,7 +146,7 @@ func (o *outliner) addUser(message *conversation.Message) error {
 	switch {
 	case last != nil:
 		last.words = text
-	case strings.HasPrefix(text, prefaceStart) && message.Generated:
+	case strings.HasPrefix(text, PrefaceStart) && message.Generated:
 		last = o.add(&step{kind: unseen}, text)
 	case strings.TrimSpace(text) == "" && attachments == 0:
 		o.addLooseReminders(reminders)
@@ -234,6 +235,8 @@ func (s *step) passages(yield func(*passage) bool) {
 func (s *step) succeeded(verb Verb) bool {
 	return s.kind == call && s.act.Verb == verb && !s.result.Failed
 }
+
+func (s *step) isRoutine() bool { return s.kind == generated && s.text.notice.Kind == Routine }
 
 func (s *step) changesFile() bool { return s.succeeded(Writes) || s.succeeded(Edits) }
 

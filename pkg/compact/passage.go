@@ -77,7 +77,8 @@ func (p *passage) split() {
 		full := end-start >= longPiece || end-start >= shortPiece && isBlank(text)
 		// Our own earlier markers at the top are a piece apart, since they explain all the rest.
 		headerEnds := start == 0 && isMarker(text) && !isMarker(p.text[end:])
-		if full && !isMarker(text) || headerEnds || p.breaksAt(line, end) {
+		full = full && !isMarker(text)
+		if full || headerEnds || p.breaksAt(line, end) {
 			p.addPiece(p.text[start:end], first, line-first)
 			start, first = end, line
 		}
@@ -98,7 +99,7 @@ func (p *passage) isStale(line int) bool { return line < len(p.stale) && p.stale
 func (p *passage) addPiece(text string, line, lineCount int) {
 	p.pieces = append(p.pieces, &piece{
 		passage: p, text: text, line: line, lineCount: lineCount,
-		tokens: 1 + p.tokens*len(text)/len(p.text), stale: p.isStale(line), rank: never,
+		tokens: 1 + p.tokens*len(text)/max(1, len(p.text)), stale: p.isStale(line), rank: never,
 	})
 }
 

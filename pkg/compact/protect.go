@@ -170,11 +170,11 @@ func (c *compaction) newestFirst(wanted func(*step) bool) (steps []*step) {
 func (c *compaction) newestExchange() (steps []*step) {
 	inReply := false
 	for _, s := range slices.Backward(c.steps) {
-		if s.kind == unseen {
+		if s.kind == unseen || s.isRoutine() {
 			continue
 		}
-		continuesReply := s.kind == prose || s.kind == call && steps != nil && steps[len(steps)-1].parallel
-		if inReply && !continuesReply {
+		madeTogether := inReply && s.kind == call && steps[len(steps)-1].parallel
+		if inReply && s.kind != prose && !madeTogether {
 			break
 		}
 		steps, inReply = append(steps, s), s.kind == call || s.kind == prose

@@ -25,6 +25,8 @@ type renderer struct {
 	results []conversation.Message
 	// folded are the steps since the last one that stays.
 	folded []*step
+	// overtaken tells that a later remark has been written before them.
+	overtaken bool
 	// previous is the last call that was written, if nothing has followed it.
 	previous *step
 }
@@ -46,6 +48,7 @@ func (c *compaction) render(picks int) rendering {
 				r.writeFolded()
 			}
 			r.addProse(r.excerpt(s.text))
+			r.overtaken = len(r.folded) > 0
 		default:
 			r.writeFolded()
 			r.writePrompt(s)
@@ -81,7 +84,7 @@ func (r *renderer) stays(at rank) bool { return at < r.cutoff }
 
 // fold leaves a step out. Routine reminders go without a marker of their own, as the preface covers them.
 func (r *renderer) fold(s *step) {
-	if s.kind != generated || s.text.notice.Kind != Routine {
+	if !s.isRoutine() {
 		r.folded = append(r.folded, s)
 	}
 }
@@ -113,8 +116,9 @@ func (r *renderer) addProse(text string) {
 }
 
 func (r *renderer) writePrompt(s *step) {
+	unchanged := r.stays(s.original) || len(s.reminders) == 0 && r.isWhole(s.text)
 	switch {
-	case s.message != nil && (r.stays(s.original) || len(s.reminders) == 0 && r.isWhole(s.text)):
+	case s.message != nil && unchanged:
 		r.endReply()
 		r.messages, r.tokens = append(r.messages, *s.message), r.tokens+s.overhead()
 		for p := range s.passages {
@@ -176,7 +180,7 @@ func (r *renderer) canStayOriginal(s *step, wholeInput bool) bool {
 			dropped += reminder.tokens
 		}
 	}
-	return wholeInput && r.isWhole(s.text) && s.warning() == "" && dropped <= trifle
+	return wholeInput && dropped <= trifle && r.excerpt(s.text) == s.text.text
 }
 
 func resultMessage(s *step, text, words string) conversation.Message {
@@ -246,8 +250,8 @@ func (s *step) shortInput() []byte {
 // writeFolded writes the list of the steps that were left out. It stands as the
 // result of the last of their calls, so that nobody seems to have said it.
 func (r *renderer) writeFolded() {
-	steps := r.folded
-	if r.folded = nil; len(steps) == 0 {
+	steps, overtaken := r.folded, r.overtaken
+	if r.folded, r.overtaken = nil, false; len(steps) == 0 {
 		return
 	}
 	carrier := -1
@@ -262,7 +266,7 @@ func (r *renderer) writeFolded() {
 		return
 	}
 	s := steps[carrier]
-	if len(steps) == 1 {
+	if len(steps) == 1 && !overtaken {
 		r.writeCall(s)
 		return
 	}
@@ -274,11 +278,12 @@ func (r *renderer) writeFolded() {
 
 // writeGap marks steps of which not even a list stays.
 func (r *renderer) writeGap(steps []*step) {
-	if len(steps) == 1 && steps[0].kind == prose && steps[0].text.tokens <= headerCost {
+	switch {
+	case len(steps) == 1 && steps[0].kind == prose && steps[0].text.tokens <= headerCost:
 		r.addProse(steps[0].text.text) // Such as this very marker, from the compaction before.
-	} else if slices.ContainsFunc(steps, func(s *step) bool { return s.kind != generated }) {
+	case slices.ContainsFunc(steps, func(s *step) bool { return s.kind != generated }):
 		r.addProse(r.listHeader(steps))
-	} else {
+	default:
 		r.addUser(r.noticesMarker(steps), true)
 	}
 }

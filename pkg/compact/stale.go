@@ -83,7 +83,7 @@ func (h *fileHistory) visit(s *step) {
 		}
 		p.readLines()
 		if slices.ContainsFunc(h.reads[:min(len(h.reads), newestReads)], p.contradicts) {
-			h.superseded, s.edited, p.outdated = true, true, true
+			h.superseded, h.edited, s.edited, p.outdated = true, true, true, true
 			return
 		}
 		p.markReplaced(h.replaced)
@@ -106,7 +106,9 @@ func (p *passage) readLines() {
 	p.lines = slices.AppendSeq(make([]string, 0, lineCount(p.text)), strings.Lines(p.text))
 	p.stale = make([]bool, len(p.lines))
 	if p.field != nil {
-		p.plain = p.text
+		if p.plain = p.text; p.isWrittenFile() {
+			p.firstNumber, p.numbered = 1, len(p.lines)
+		}
 		return
 	}
 	p.firstNumber, _ = cutNumber(p.text)
@@ -129,7 +131,8 @@ func (p *passage) plainText() string {
 func (p *passage) contradicts(later *passage) bool {
 	end := min(p.firstNumber+p.numbered, later.firstNumber+later.numbered)
 	for number := max(p.firstNumber, later.firstNumber); number < end; number++ {
-		if strings.TrimSpace(p.lines[number-p.firstNumber]) != strings.TrimSpace(later.lines[number-later.firstNumber]) {
+		before, after := p.lines[number-p.firstNumber], later.lines[number-later.firstNumber]
+		if strings.TrimSpace(before) != strings.TrimSpace(after) {
 			return true
 		}
 	}
@@ -222,6 +225,7 @@ func (s *step) findStaleInOutput(files map[string]*fileHistory) {
 			s.text.readLines()
 		}
 		s.text.markReplaced(history.replaced)
+		s.text.outdated = s.text.outdated || history.superseded
 	}
 }
 

@@ -121,10 +121,10 @@ func (n Notice) weight() float64 {
 // entryWorth is that of a call's line in a list.
 func (s *step) entryWorth() float64 {
 	worth := entryWeight * recency(s.age, textHalfAge)
-	switch {
-	case s.act.Verb == Tracks:
+	switch s.act.Verb {
+	case Tracks:
 		return 0
-	case s.act.Verb == Edits || s.act.Verb == Writes:
+	case Edits, Writes:
 		return 2 * worth // The agent should know what it has changed.
 	}
 	return worth

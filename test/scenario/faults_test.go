@@ -64,19 +64,7 @@ func TestAFullDiskLeavesTheMemory(t *testing.T) {
 func TestAReadOnlyHomeAndProject(t *testing.T) {
 	c := converse(enabled(t), "s1")
 	c.Write(c.SettingsFile(), ownSettings)
-	bin := c.CopyBinaries("bin")
-	setModes := func(mode fs.FileMode) {
-		for _, path := range listTree(t, c.Root) {
-			if !strings.HasPrefix(path, bin+"/") {
-				rig.Must(t, os.Chmod(path, mode))
-			}
-		}
-	}
-	setModes(0o555)
-	t.Cleanup(func() { setModes(0o700) })
-	if os.Getuid() == 0 { // No mode stops root.
-		c.Attributes = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-	}
+	bin := makeReadOnly(t, c.Sandbox)
 	run := func(stdin, name string, args ...string) rig.Result {
 		return c.Run(stdin, filepath.Join(bin, name), args...)
 	}
@@ -184,4 +172,23 @@ func TestHugeInputIsHandledUnderAMemoryCap(t *testing.T) {
 		built := withMemoryCap(c.Sandbox, "", "hookctl", "memory", "build", c.transcript())
 		rig.Contains(t, built.Stdout, "Never touch vendor/")
 	}
+}
+
+// makeReadOnly lets the sandbox's programs write nowhere. It returns a folder of binaries that they may run.
+func makeReadOnly(t *testing.T, s *rig.Sandbox) (bin string) {
+	t.Helper()
+	bin = s.CopyBinaries("bin")
+	setModes := func(mode fs.FileMode) {
+		for _, path := range listTree(t, s.Root) {
+			if !strings.HasPrefix(path, bin+"/") {
+				rig.Must(t, os.Chmod(path, mode))
+			}
+		}
+	}
+	setModes(0o555)
+	t.Cleanup(func() { setModes(0o700) })
+	if os.Getuid() == 0 { // No mode stops root.
+		s.Attributes = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	}
+	return bin
 }

@@ -66,6 +66,9 @@ func Handle(classic hook.Handler) hook.Handler {
 			e.store().TakeKept(e.AgentID) // The client is writing a summary after all.
 			return classic(call)
 		}
+		if e.Is("ModPause") {
+			_ = e.keepArchives(transcriptStart(e.TranscriptPath)) // The next turn tries again.
+		}
 		conf, err := call.Paths.Load()
 		switch {
 		case !conf.Compact.On(e.Cwd):
@@ -141,18 +144,6 @@ func (e *event) deliver(result compact.Result, started time.Time) ([]byte, error
 		return nil, errLongReply
 	}
 	return answer, err
-}
-
-func (e *event) store() recovery.Store { return recovery.ForConversation(e.TranscriptPath) }
-
-func (e *event) save(files []compact.File) error {
-	store := e.store()
-	for _, file := range files {
-		if err := store.Save(filepath.Join(store.Dir, file.Name), file.Content); err != nil {
-			return err
-		}
-	}
-	return store.MarkKept(e.AgentID)
 }
 
 func (e *event) notice(result compact.Result, took time.Duration) string {

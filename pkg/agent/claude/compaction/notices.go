@@ -18,6 +18,7 @@ var routineStarts = []string{
 	"The date has changed", "Attribution for git commits", "<new-diagnostics>", "<total_tokens>", "Token usage:",
 	"<local-command-caveat>", "Caveat: The messages below", "[Image: ", "Whenever you read a file",
 	"Plan mode is active", "Plan mode still active", "Auto mode ", "Message sent at ", "<ide_",
+	"/compact", // The request shows the command that is running.
 }
 
 // ourBriefs are in the first line of what our own hooks say after each compaction.
@@ -49,7 +50,7 @@ func (Client) Classify(text, after string) compact.Notice {
 		return notice
 	case strs.HasPrefix(body, "Base directory for this skill", "The following skills were invoked"):
 		return compact.Notice{Kind: compact.Skill}
-	case strs.HasPrefix(after, "<command-message>", "Launching skill") && !strings.HasPrefix(text, reminderStart):
+	case loadsSkill(after) && !strings.HasPrefix(text, reminderStart):
 		return compact.Notice{Kind: compact.Skill}
 	}
 	return compact.Notice{}
@@ -61,4 +62,9 @@ func isUserWords(reminder string) bool {
 
 func isSkill(reminder, after string) bool {
 	return Client{}.Classify(reminder, after).Kind == compact.Skill
+}
+
+// loadsSkill reports a slash command or a result that a skill's text follows.
+func loadsSkill(text string) bool {
+	return strs.HasPrefix(text, "<command-message>", "Launching skill")
 }

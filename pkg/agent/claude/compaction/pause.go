@@ -3,19 +3,21 @@ package compaction
 import (
 	"time"
 
+	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/compact"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 )
 
-// pause is the state of the interactive client between two turns.
+// pause is the state of the client between two turns.
 type pause struct {
 	Tokens      int     `json:"tokens"`
 	IdleMS      float64 `json:"idle_ms"`
 	CacheLeftMS float64 `json:"cache_left_ms"`
 	// Status is idle unless a turn runs or a question waits, and Typing tells that the prompt box holds text.
-	Status string `json:"status"`
-	Typing bool   `json:"typing"`
+	Status      string `json:"status"`
+	Typing      bool   `json:"typing"`
+	Interactive bool   `json:"interactive"`
 }
 
 // advice tells the mod to go on, or when to ask again. With neither it waits for the next turn.
@@ -26,10 +28,10 @@ type advice struct {
 	WaitMS int64  `json:"wait_ms,omitempty"`
 }
 
-// The reasons for an early compaction. Both start as the mod expects.
+// The reasons for an early compaction.
 const (
-	whenIdle  = "(hookctl: idle, and the cache is cold)"
-	whenLarge = "(hookctl: past at_tokens)"
+	whenIdle  = transcript.EarlyStart + "idle, and the cache is cold)"
+	whenLarge = transcript.EarlyStart + "past at_tokens)"
 )
 
 // Schedule is the user's choice of when to compact early.
@@ -44,7 +46,7 @@ func (p pause) advise(conf config.Compact) ([]byte, error) {
 		Tokens: p.Tokens, Idle: milliseconds(p.IdleMS), CacheLeft: milliseconds(p.CacheLeftMS),
 	})
 	switch {
-	case !ever:
+	case !ever || !p.Interactive:
 		return nil, nil
 	case wait > 0:
 		return hook.Encode(advice{WaitMS: wait.Milliseconds() + 1})

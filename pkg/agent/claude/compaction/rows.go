@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"hookctl/pkg/agent/claude/api"
 	"hookctl/pkg/agent/claude/transcript"
@@ -56,7 +55,7 @@ func join(rows []row, request []sentMessage) ([]conversation.Message, error) {
 		}
 	}
 	const mostMessages = 4096
-	if len(request) == 0 || len(request) >= mostMessages-2 {
+	if len(rows) == 0 || len(request) == 0 || len(request) >= mostMessages-2 {
 		return nil, errPartialView
 	}
 	for start := 0; start < len(request); {
@@ -118,7 +117,8 @@ func (j *joiner) joinUser(blocks []conversation.Block) {
 			results[block.CallID], extras, end = block, append(extras, reminders...), max(end, i+1)
 		case block.Kind == conversation.Result:
 			// The client makes up a result for a call that was cut short.
-			j.joined = append(j.joined, conversation.Message{Role: conversation.User, Blocks: []conversation.Block{block}})
+			madeUp := conversation.Message{Role: conversation.User, Blocks: []conversation.Block{block}}
+			j.joined = append(j.joined, madeUp)
 		default:
 			extras = append(extras, block)
 		}
@@ -126,12 +126,17 @@ func (j *joiner) joinUser(blocks []conversation.Block) {
 	for _, block := range extras {
 		end = max(end, j.findPrompt(end, block)+1)
 	}
-	for end > j.next && end < len(j.rows) && j.rows[end].Role == conversation.User && j.rows[end].Results == nil {
+	for end > j.next && end < len(j.rows) && j.rows[end].isPrompt() {
 		end++
 	}
 	j.addRows(end, results)
-	j.addExtras(first, extras)
+	if first == len(j.joined) {
+		j.joined = append(j.joined, conversation.Message{Role: conversation.User, Generated: true})
+	}
+	group(j.joined[first:]).addExtras(extras)
 }
+
+func (r row) isPrompt() bool { return r.Role == conversation.User && r.Results == nil }
 
 func (r row) lengthOf(callID string) int {
 	for _, result := range r.Results {
@@ -172,7 +177,8 @@ func (j *joiner) addRows(end int, results map[string]conversation.Block) {
 		if r.Role != conversation.User {
 			continue
 		}
-		message := conversation.Message{Role: r.Role, Handle: handle(j.next, j.next+1), Generated: transcript.IsGenerated(r.Text)}
+		message := conversation.Message{Role: r.Role, Handle: handle(j.next, j.next+1)}
+		message.Generated = transcript.IsGenerated(r.Text)
 		for _, result := range r.Results {
 			if block, sent := results[result.ID]; sent {
 				message.Blocks = append(message.Blocks, block)
@@ -183,95 +189,4 @@ func (j *joiner) addRows(end int, results map[string]conversation.Block) {
 		}
 		j.joined = append(j.joined, message)
 	}
-}
-
-// addExtras gives each block that is in no row to the message that most likely
-// carries it. A wrong guess loses nothing, since the archive gets every block.
-func (j *joiner) addExtras(first int, extras []conversation.Block) {
-	if first == len(j.joined) {
-		j.joined = append(j.joined, conversation.Message{Role: conversation.User, Generated: true})
-	}
-	group := j.joined[first:]
-	userSpoke := slices.ContainsFunc(extras, func(b conversation.Block) bool { return isUserWords(b.Text) })
-	for _, block := range extras {
-		text := strings.TrimSpace(block.Text)
-		inRow := func(m conversation.Message) bool {
-			last := len(m.Blocks) - 1
-			return last >= 0 && m.Blocks[last].Kind != conversation.Result && slices.ContainsFunc(m.Blocks,
-				func(b conversation.Block) bool { return b.Kind == conversation.Text && strings.Contains(b.Text, text) })
-		}
-		switch {
-		case block.Kind == conversation.Attachment:
-			attach(group, block, userSpoke)
-		case block.Kind != conversation.Text && block.Kind != conversation.Reminder:
-			group[0].Blocks = append(group[0].Blocks, block)
-		case text != "" && !slices.ContainsFunc(group, inRow):
-			block.Kind = conversation.Reminder
-			owner := ownerOf(group, block.Text)
-			owner.Blocks = append(owner.Blocks, block)
-		}
-	}
-}
-
-// ownerOf is the row that loaded a skill, the last result for words typed in
-// mid-turn, and otherwise the last row, which the client's reminders follow.
-func ownerOf(group []conversation.Message, reminder string) *conversation.Message {
-	for i := range slices.Backward(group) {
-		if len(group[i].Blocks) == 0 {
-			continue
-		}
-		first := group[i].Blocks[0]
-		hasSkill := slices.ContainsFunc(group[i].Blocks[1:], func(b conversation.Block) bool { return isSkill(b.Text, first.Text) })
-		if isSkill(reminder, first.Text) && isSkill("", first.Text) && !hasSkill ||
-			isUserWords(reminder) && first.Kind == conversation.Result {
-			return &group[i]
-		}
-	}
-	return &group[len(group)-1]
-}
-
-// attach gives an image to each prompt that it may belong to. With no prompt it
-// was sent in mid-turn, or is a document that a tool has read.
-func attach(group []conversation.Message, image conversation.Block, userSpoke bool) {
-	attached := false
-	for i := range group {
-		blocks := group[i].Blocks
-		if !group[i].Generated && (len(blocks) == 0 || blocks[0].Kind != conversation.Result) {
-			group[i].Blocks, attached = append(blocks, image), true
-		}
-	}
-	owner := ownerOf(group, transcript.MidTurnStart)
-	fromTool := len(owner.Blocks) > 0 && owner.Blocks[0].Kind == conversation.Result && !userSpoke &&
-		!slices.ContainsFunc(owner.Blocks, func(b conversation.Block) bool { return b.Kind == conversation.Text }) &&
-		!owner.Blocks[0].Failed
-	switch {
-	case attached && !userSpoke:
-	case fromTool:
-		owner.Blocks[0].Media = append(owner.Blocks[0].Media, image.Media...)
-	default:
-		owner.Blocks = append(owner.Blocks, image)
-	}
-}
-
-// cutReminders parts a result of the given length from the reminders that the
-// client has appended. So a tool that prints such a reminder cannot pass for the client.
-func cutReminders(text string, length int) (result string, reminders []conversation.Block) {
-	if !strings.Contains(text, reminderStart) {
-		return text, nil
-	}
-	end := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	for _, character := range text[end:] {
-		if length <= 0 {
-			break
-		}
-		end, length = end+len(string(character)), length-utf16.RuneLen(character)
-	}
-	rest := strings.TrimSpace(text[min(end, len(text)):])
-	if !strings.HasPrefix(rest, reminderStart) {
-		return text, nil
-	}
-	for _, reminder := range strings.Split("\n\n"+rest, "\n\n"+reminderStart)[1:] {
-		reminders = append(reminders, conversation.Block{Kind: conversation.Reminder, Text: reminderStart + reminder})
-	}
-	return text[:end], reminders
 }

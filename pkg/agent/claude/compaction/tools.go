@@ -110,7 +110,8 @@ func idAfter(text, label string) string {
 
 // argumentsOf gives no fields for input that is not an object, which the API does not allow.
 func argumentsOf(input []byte) (args arguments) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(input), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(input),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
 		return nil
 	}

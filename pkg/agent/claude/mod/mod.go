@@ -17,8 +17,9 @@ var plugin embed.FS
 const (
 	// Name is that of the plugin, and of its folder.
 	Name = "hookctl"
-	// Manifest names the plugin, and SetupFile holds the Setup.
-	Manifest  = ".claude-plugin/plugin.json"
+	// Manifest names the plugin.
+	Manifest = ".claude-plugin/plugin.json"
+	// SetupFile holds the Setup.
 	SetupFile = "hooks/setup.ts"
 
 	setupStart = "export const setup: Setup = "

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"io"
 	"runtime"
 	"slices"
@@ -58,8 +57,7 @@ func eachRecord(r io.Reader, wanted func(line int) bool, yield func(line int, re
 	var queue []*batch
 	open, more, longest := new(batch), true, min(mostBatches, 2*runtime.GOMAXPROCS(0))
 	err := eachLine(r, func(number int, line []byte) bool {
-		// Copies of whole requests are most of a new transcript, and hold nothing new.
-		if !wanted(number) || bytes.HasPrefix(line, []byte(`{"type":"api-request`)) {
+		if !wanted(number) || isRequestCopy(line) {
 			return true
 		}
 		if open.add(number, line); len(open.text) < batchSize && len(open.records) < batchRecords {

@@ -88,3 +88,6 @@ func (s *squeezer) boundary(at int) int {
 	}
 	return at
 }
+
+// isRequestCopy reports a copy of a whole request. Those are most of a new transcript, and hold nothing new.
+func isRequestCopy(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"type":"api-request`)) }

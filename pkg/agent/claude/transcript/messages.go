@@ -21,6 +21,9 @@ const (
 	FileChangeEnd   = " was modified"
 )
 
+// EarlyStart begins what our mod puts after a /compact that no person typed.
+const EarlyStart = "(hookctl: "
+
 // messageRecord is a record with the full text of its message.
 type messageRecord struct {
 	Type          string    `json:"type"`
@@ -56,33 +59,47 @@ type Window struct {
 // ReadWindow gives what the model would be sent at the end of a transcript: the
 // live branch since the last compaction. Of the reminders that the client words
 // anew for each request, only those about the user's words, a job or a changed file are there.
-func ReadWindow(r io.Reader) (window Window, _ error) {
-	var records []*messageRecord
-	tree, reader, inMain := newTree(), bufio.NewReaderSize(r, wholeLine), false
+func ReadWindow(r io.Reader) (Window, error) {
+	window, lines := windowReader{tree: newTree()}, bufio.NewReaderSize(r, wholeLine)
 	for number := 1; ; number++ {
-		line, err := reader.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
-			return window, err
-		}
-		rec := &messageRecord{line: number}
+		// Not eachLine, which leaves out the middle of long texts.
+		line, err := lines.ReadBytes('\n')
 		line = bytes.TrimPrefix(line, []byte("\ufeff"))
-		if !bytes.HasPrefix(line, []byte(`{"type":"api-request`)) && decode(line, rec) && (!rec.Sidechain || !inMain) {
-			if rec.Subtype == "compact_boundary" || !inMain && !rec.Sidechain && rec.Type == "user" {
-				records = nil // Older clients warm a subagent up in the main file.
-			}
-			window.Folder = cmp.Or(window.Folder, rec.Cwd)
-			inMain = inMain || !rec.Sidechain && rec.Type == "user"
-			if link := (&record{UUID: rec.UUID, Parent: rec.Parent, LogicalParent: rec.LogicalParent}); !tree.has(link) {
-				tree.add(number, link, rec.role())
-				records = append(records, rec)
-			}
+		if rec := (&messageRecord{line: number}); !isRequestCopy(line) && decode(line, rec) {
+			window.add(rec)
 		}
-		if err != nil {
-			live, _ := tree.liveLines()
-			window.Messages = messagesOf(slices.DeleteFunc(records, func(rec *messageRecord) bool { return !live(rec.line) }))
-			return window, nil
+		if errors.Is(err, io.EOF) {
+			live, _ := window.tree.liveLines()
+			records := slices.DeleteFunc(window.records, func(rec *messageRecord) bool { return !live(rec.line) })
+			return Window{Messages: messagesOf(records), Folder: window.folder}, nil
+		} else if err != nil {
+			return Window{}, err
 		}
 	}
+}
+
+// windowReader gathers the records since the last compaction.
+type windowReader struct {
+	tree    *tree
+	records []*messageRecord
+	folder  string
+	// inMain is set by the first prompt of a main conversation, after which a subagent's records are not ours.
+	inMain bool
+}
+
+func (w *windowReader) add(rec *messageRecord) {
+	link := &record{UUID: rec.UUID, Parent: rec.Parent, LogicalParent: rec.LogicalParent}
+	if rec.Sidechain && w.inMain || w.tree.has(link) {
+		return
+	}
+	// Older clients warm a subagent up in the main file.
+	startsMain := !w.inMain && !rec.Sidechain && rec.Type == "user"
+	if startsMain || rec.Subtype == "compact_boundary" {
+		w.records = nil
+	}
+	w.inMain, w.folder = w.inMain || startsMain, cmp.Or(w.folder, rec.Cwd)
+	w.tree.add(rec.line, link, rec.role())
+	w.records = append(w.records, rec)
 }
 
 func (rec *messageRecord) role() role {

@@ -49,7 +49,7 @@ func (r *reader) add(u conversation.Utterance) {
 
 // localCommand takes a command that the client runs by itself, such as /model.
 func (r *reader) localCommand(command string) {
-	if command == "" {
+	if command == "" || strings.HasPrefix(command, "/compact "+EarlyStart) {
 		return
 	}
 	r.endAnsweredTurn()

@@ -66,7 +66,7 @@ func isRewritten(rec *record) bool {
 // so a quoted word that is found here belongs to the record's structure.
 func mayHoldSpeech(line []byte) bool {
 	switch {
-	case bytes.HasPrefix(line, []byte(`{"type":"api-request`)):
+	case isRequestCopy(line):
 		return false
 	case holds(line, `"tool`, `_result"`):
 		return holds(line, "the ", "user said:") || holds(line, `"ans`, `wers"`)

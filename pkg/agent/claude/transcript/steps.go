@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"strings"
@@ -96,8 +95,7 @@ func Steps(r io.Reader, yield func(Step)) error {
 
 // parse reports whether a line holds a message or a compaction.
 func (rec *stepRecord) parse(line []byte) bool {
-	// Copies of whole requests are most of a new transcript, and hold nothing new.
-	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) || !decode(line, rec) {
+	if isRequestCopy(line) || !decode(line, rec) {
 		return false
 	}
 	if rec.Type != "user" && rec.Type != "assistant" {

@@ -15,14 +15,25 @@ export async function views($: EngineInterface, messages: readonly SessionMessag
 
 const isEarly = (instructions = ''): boolean => instructions.startsWith('(hookctl: ')
 const leftAlone = { skip: 'hookctl left the conversation as it is' }
+let dueNotice: string | undefined
 
 export function compaction(on: On): void {
   on('session.compact', async ($, e, next) => {
     const { trigger, instructions } = e, early = isEarly(instructions)
     const event = { ...(await views($, e.messages, e.agentId)), trigger, instructions, early }
     const { rows, skip, notice } = (await call<Reply>($, setup.precompact, event)) ?? {}
+    if (rows) {
+      dueNotice = notice
+      return { messages: rows.map(({ own, built }) => built ?? e.messages[own!]!) }
+    }
     if (notice) $.ui.log(notice)
-    if (rows) return { messages: rows.map(({ own, built }) => built ?? e.messages[own!]!) }
     return skip ? { skip } : early ? leftAlone : next(e)
   }).catch((_$, e, next) => (isEarly(e.instructions) ? leftAlone : next(e)))
+  // The client draws the kept messages again, so a line logged before that would scroll away.
+  on('classic.PostCompact', ($, e, next) => {
+    const notice = dueNotice
+    if (notice) $.clock.after(200, () => $.ui.log(notice))
+    dueNotice = undefined
+    return next(e)
+  })
 }

@@ -7,7 +7,7 @@ type Advice = { go?: boolean; why?: string; wait_ms?: number }
 /** The pause since the last turn. Only a resumed conversation needs the sizes, until its first reply. */
 type Pause = { since: number; tokens?: number; isWarm?: boolean }
 let current: Pause | undefined
-let isInteractive = false
+let interactive = false
 
 /** Timers stop while the computer sleeps, so a long wait looks at the clock now and then. */
 function askAt($: EngineInterface, pause: Pause, due: number): void {
@@ -21,7 +21,7 @@ async function advice($: EngineInterface, pause: Pause): Promise<Advice & { toke
   const tokens = context.tokens ?? pause.tokens
   const expiresAt = promptCache?.expiresAt ?? (pause.isWarm ? pause.since + 3_600_000 : 0)
   const event = {
-    hook_event_name: 'ModPause', tokens, status: state?.status, typing: box.text !== '',
+    hook_event_name: 'ModPause', tokens, status: state?.status, typing: box.text !== '', interactive,
     idle_ms: Date.now() - pause.since, cache_left_ms: expiresAt - Date.now(),
   }
   return { tokens, ...(await call<Advice>($, setup.precompact, event)) }
@@ -40,12 +40,12 @@ async function ask($: EngineInterface, pause: Pause): Promise<void> {
 }
 
 function begin($: EngineInterface, pause: Pause): void {
-  if (isInteractive) askAt($, (current = pause), 0)
+  askAt($, (current = pause), 0)
 }
 
 export function early(on: On): void {
   on('session.start', { isInteractive: true }, ($, e, next) => {
-    isInteractive = true
+    interactive = true
     if (current) begin($, { ...current })
     return next(e)
   })
