@@ -55,12 +55,13 @@ func previewCompaction(c *cli.Context, paths config.Paths) error {
 	case fallback != nil && c.Bool("json"):
 		return printJSON(c.App.Writer, map[string]string{"fallback": fallback.Error()})
 	case fallback != nil:
-		_, err = fmt.Fprintf(c.App.Writer, "Claude Code would write its own summary, since %s.\n", plain(fallback.Error()))
+		_, err = fmt.Fprintln(c.App.Writer, "Claude Code would write its own summary, since", plain(fallback.Error()))
 		return err
 	case c.Bool("json"):
 		return printJSON(c.App.Writer, map[string][]api.Message{"messages": api.Spell(result.Messages)})
 	}
-	return printCompaction(c.App.Writer, result)
+	_, err = io.WriteString(c.App.Writer, compactionText(result))
+	return err
 }
 
 func readWindow(path string) (transcript.Window, error) {
@@ -76,7 +77,8 @@ func readWindow(path string) (transcript.Window, error) {
 	return window, err
 }
 
-func printCompaction(w io.Writer, result compact.Result) error {
+// compactionText spells the shorter conversation for a person.
+func compactionText(result compact.Result) string {
 	var text strings.Builder
 	for _, message := range result.Messages {
 		for _, block := range message.Blocks {
@@ -84,8 +86,7 @@ func printCompaction(w io.Writer, result compact.Result) error {
 		}
 	}
 	fmt.Fprintf(&text, "\n%s → %s estimated tokens\n", strs.Thousands(result.Before), strs.Thousands(result.After))
-	_, err := io.WriteString(w, text.String())
-	return err
+	return text.String()
 }
 
 func writeBlock(w io.Writer, message conversation.Message, block conversation.Block) {

@@ -12,23 +12,31 @@ import (
 	"hookctl/fixtures"
 	"hookctl/internal/sample"
 	"hookctl/pkg/agent"
+	"hookctl/pkg/agent/claude/compaction"
 	"hookctl/pkg/agent/claude/memoryhook"
 	"hookctl/pkg/agent/claude/prompthook"
 	"hookctl/pkg/agent/claude/protocol"
+	"hookctl/pkg/agent/claude/transcript"
+	"hookctl/pkg/compact"
+	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
 )
 
 func demoVerb() *cli.Command {
 	return &cli.Command{
-		Name:        "demo",
-		Usage:       "show what the hooks do, with no client and no set-up",
-		Description: "Runs the real code on built-in samples, in a temp folder that it removes.\n\nExample:\n  hookctl demo",
+		Name:  "demo",
+		Usage: "show what the hooks do, with no client and no set-up",
+		Description: "Runs the real code on built-in samples, in a temp folder that it removes.\n\n" +
+			"Example:\n  hookctl demo",
 		Action: func(c *cli.Context) error {
 			stage, err := sample.New()
 			if err != nil {
 				return err
 			}
 			defer stage.Close()
+			if err := demoCompaction(c.App.Writer, stage); err != nil {
+				return err
+			}
 			if err := demoFilter(c.App.Writer, stage); err != nil {
 				return err
 			}
@@ -53,6 +61,19 @@ func demoCall(stage sample.Stage, handle hook.Handler, event string) (demoReply,
 	return reply.Output, err
 }
 
+func demoCompaction(w io.Writer, stage sample.Stage) error {
+	window, err := transcript.ReadWindow(strings.NewReader(fixtures.DemoConversation))
+	if err != nil {
+		return err
+	}
+	options := compaction.Options(stage.Paths, config.Compact{}, stage.Transcript, window.Folder)
+	result, err := compact.Run(window.Messages, options)
+	if err == nil {
+		demoSection(w, "What a compaction leaves of a short conversation", compactionText(result))
+	}
+	return err
+}
+
 func demoFilter(w io.Writer, stage sample.Stage) error {
 	const glimpse = 6
 	reply, err := demoCall(stage, agent.PostTool, "PostToolUse")
@@ -74,7 +95,7 @@ func demoMemory(w io.Writer, stage sample.Stage) error {
 	if err != nil {
 		return err
 	}
-	demoSection(w, "The memory file that precompact writes before a compaction", string(file))
+	demoSection(w, "The memory file of another conversation, as each compaction writes it", string(file))
 	pointer, err := demoCall(stage, prompthook.UserPrompt, "UserPromptSubmit")
 	if err != nil {
 		return err
