@@ -47,6 +47,9 @@ func loads() []load {
 		}},
 		{"hits", func(i int) string { return fmt.Sprintf("src/pkg%d/f%d.go:%d:\treturn total\n", i/90, i/9, i) }},
 		{"chinese", func(i int) string { return "订单 " + letters(i) + " 已经处理完毕，没有任何问题\n" }},
+		{"small documents after a large one", func(i int) string {
+			return "[\n\"" + strings.Repeat("x", 200_000*max(0, 1-i)+200) + "\"]\n"
+		}},
 		{"blank lines", func(int) string { return "\n" }},
 		{"quotes", func(int) string { return "a.c:1:1: warning: x" + strings.Repeat("it's ‘", 200) + "\n" }},
 	}

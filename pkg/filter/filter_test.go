@@ -112,6 +112,10 @@ func TestRareLineStaysWhateverItsLanguage(t *testing.T) {
 
 func TestLeftAlone(t *testing.T) {
 	long := numbered("\x1b[32mline\x1b[0m %d", 1, 500)
+	var shares strings.Builder
+	for share := 99; share > 0; share-- {
+		fmt.Fprintf(&shares, "share %d%%\r", share)
+	}
 	hunk := "--- a/f\n+++ b/f\n@@ -0,0 +1,400 @@\n" + strings.Repeat("+same line\r\n", 400)
 	for name, in := range map[string]Input{
 		"short":                 input("make", 0, strings.Repeat("a\n", 90)),
@@ -131,6 +135,8 @@ func TestLeftAlone(t *testing.T) {
 		"a dry run of make":     input("make -n", 0, numbered("cc -O2 -c part%[1]d.c -o part%[1]d.o", 1, 30)),
 		"a query's rows":        input("psql -c 'select id from t'", 0, numbered("%d", 1, 500)),
 		"a script's own trace":  input("./purge", 0, numbered("[dry-run] $ rm -r tenant-%d", 1, 50)),
+		"resources":             input("kubectl get deploy -o name", 0, numbered("deployment.apps/shop-%d", 1, 50)),
+		"falling shares":        input("./report", 0, shares.String()),
 		"numbered names":        input("./purge", 0, numbered("would delete tenant-%d", 1, 500)),
 		"a step of two":         input("./purge", 0, numbered("would delete tenant %d0", 1, 500)),
 		"durations":             input("./report", 0, numbered("the job took 00:00:%02d in all", 1, 50)),

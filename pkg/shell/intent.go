@@ -66,7 +66,7 @@ func (r *reader) intentOf(c call) intent.Set {
 	case among(name, "sqlite3 psql mysql mariadb duckdb"), among(name, "make gmake ninja") && c.has(dryRun):
 		return intent.Selects
 	case among(name, deployers) && c.has("get describe diff template plan show preview ps"):
-		return intent.Lists
+		return intent.Selects
 	case among(name, "find fd ls tree du wc locate"):
 		return intent.Lists | r.nested(unwrap(c.after("-exec -execdir -x --exec")))
 	case name == "git":

@@ -33,10 +33,16 @@ func testIntent(c call) intent.Set {
 	switch {
 	case len(files) == 1, c.program == "cargo" && c.has("--test"):
 		return intent.Tests | intent.NamesTests
-	case len(files) > 1:
+	case len(files) > 1, picksByPattern(c):
 		return intent.Tests | intent.NamesFiles
 	}
 	return intent.Tests
+}
+
+// picksByPattern matches "jest cart --verbose", where a word picks the files whose names hold it.
+func picksByPattern(c call) bool {
+	patterns := slices.DeleteFunc(c.operands(fileOptions+" --reporter"), func(arg string) bool { return arg == "run" })
+	return among(c.program, "jest vitest") && c.mentions("verbose") && len(patterns) > 0
 }
 
 // fileOptions take a file that holds no tests.

@@ -14,7 +14,7 @@ import (
 // task's tag or the folder in a tool's list of files. Each line then starts with an ellipsis.
 func leads(lines []*page.Line, c *Context) {
 	isAmbiguous := func(line *page.Line) bool { return strings.HasPrefix(line.Start(), page.Ellipsis) }
-	if c.Intent.Has(intent.Selects) || slices.ContainsFunc(lines, isAmbiguous) {
+	if c.Intent.Has(intent.Selects|intent.Bounded) || slices.ContainsFunc(lines, isAmbiguous) {
 		return
 	}
 	tags := c.knowsATool() || c.Intent.Has(intent.ReadsLog)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,6 +52,8 @@ type drawing struct {
 	label uint64
 	// isMeter means that it has a percentage, a count out of a total, a bar or a spinner.
 	isMeter bool
+	// measure is the first percentage or count. On a meter it never falls.
+	measure float64
 	// endsInDots means that it may be a message with moving dots after it.
 	endsInDots bool
 }
@@ -61,7 +64,7 @@ func (d drawing) redraws(last drawing) bool {
 		return name != "" && strings.HasPrefix(d.text, name)
 	}
 	if d.isMeter && last.isMeter {
-		return d.label == last.label
+		return d.label == last.label && d.measure >= last.measure
 	}
 	return d.endsInDots && last.endsInDots && strings.TrimRight(d.text, ". ") == strings.TrimRight(last.text, ". ")
 }
@@ -73,12 +76,16 @@ func isExUnitTrace(text string) bool {
 
 func readDrawing(text string) drawing {
 	d := drawing{text: text, endsInDots: strings.HasSuffix(strings.TrimRight(text, " "), ".")}
-	for i := 0; i < len(text); {
+	for i, measured := 0, false; i < len(text); {
 		c, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case strs.IsDigit(text[i]):
 			size = page.Digits(text[i:])
-			d.isMeter = d.isMeter || isMeasure(text[:i], text[i+size:])
+			if !measured && isMeasure(text[:i], text[i+size:]) {
+				number := text[len(strings.TrimRight(text[:i], "0123456789.")) : i+size]
+				d.measure, _ = strconv.ParseFloat(strings.TrimLeft(number, "."), 64)
+				d.isMeter, measured = true, true
+			}
 		case unicode.IsLetter(c):
 			for size < len(text[i:]) && isWordByte(text[i+size]) {
 				size++
