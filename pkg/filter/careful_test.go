@@ -209,3 +209,31 @@ func TestModes(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlainDiffOfALockFileIsKnownByItsHeader(t *testing.T) {
+	file := func(name string) string {
+		return "--- " + name + "\n+++ " + name + "\n@@ -0,0 +1,60 @@\n" + numbered("+"+name+" entry %d", 1, 60)
+	}
+	text := shown(input("svn diff", 0, file("a.go")+file("go.sum")))
+	mustHave(t, text, file("a.go"), "+++ go.sum\n[61 lines omitted: lock file]")
+}
+
+func TestAFewLinesThatDifferInTimeAllStay(t *testing.T) {
+	beats := numbered("2026-01-02 03:04:0%d the nightly backup of the orders database is complete", 1, 7)
+	mustHave(t, shown(input("make", 0, numbered("   Compiling part%d v1.0.0", 1, 60)+beats)), beats)
+}
+
+func TestHitsKeepTheirFileWhereItIsNeeded(t *testing.T) {
+	const file = "internal/checkout/receipt.go"
+	same := numbered(file+":%d:\treturn nil", 1, 30)
+	mustHave(t, shown(input("grep -rn nil .", 0, same+"README.md:4:nil\n")), file+":\n1,2,3,", "README.md:4:nil")
+	// A line that starts with a number would seem to be one more hit of the file above.
+	mustHave(t, shown(input("grep -rn nil .; grep -n nil a.go", 0, same+"7:var x = nil\n")), "receipt.go:30:")
+}
+
+func TestAClientWithNoLimitStillLosesTheNoise(t *testing.T) {
+	unknown := numbered("migrated table-%d", 1, 3000)
+	in := input("make", 0, numbered("   Compiling part%d v1.0.0", 1, 1000)+unknown)
+	in.Window = Window{}
+	mustHave(t, shown(in), unknown, "lines omitted: progress")
+}

@@ -123,3 +123,14 @@ func TestEveryFileOfALargeDiffIsNamed(t *testing.T) {
 	}
 	mustHave(t, text, numbered("+error %d", 1, 200))
 }
+
+func TestHitsPastTheLimitFillTheirBudgetUnderTheirFiles(t *testing.T) {
+	var hits strings.Builder
+	for file := range 20 {
+		hits.WriteString(numbered("services/"+letters(file)+"/internal/checkout/receipt.go:%[1]d:total(%[1]d)", 1, 300))
+	}
+	text := fitted(t, "grep -rn total .", 0, hits.String())
+	if files := strings.Count(text, "receipt.go:\n"); files != 20 || len(text) < 15_000 {
+		t.Errorf("%d files in %d bytes", files, len(text))
+	}
+}

@@ -41,6 +41,10 @@ type Parser struct {
 // Parse reads the value that the text starts with. It reports how far it read,
 // also when that was not JSON.
 func (p *Parser) Parse(text string) (node Node, size int, ok bool) {
+	// The decoder fills all of its buffer, so a large one would slow each small value after it.
+	if p.decoder.InputOffset() > 4<<10 {
+		p.decoder = jsontext.Decoder{}
+	}
 	p.reader.Reset(text)
 	p.decoder.Reset(&p.reader, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	p.text, p.stack = text, p.stack[:0]
