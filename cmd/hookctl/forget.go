@@ -58,7 +58,7 @@ func forget(c *cli.Context, paths config.Paths) error {
 	if err == nil {
 		fmt.Fprintf(c.App.Writer, "Forgot:\n- %s\n", note)
 	}
-	return err
+	return withSandboxHint(err, paths)
 }
 
 func noteText(line string) string {

@@ -3,12 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/session"
+	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
 	"hookctl/pkg/memory"
 )
@@ -65,21 +70,46 @@ func remember(c *cli.Context, paths config.Paths) error {
 			return append(slices.DeleteFunc(notes, func(old string) bool { return old == line }), line), nil
 		}
 	}
-	var where string
+	var receipt string
 	if conversation == nil {
 		notes := project.Notes()
-		where, err = "for every conversation in "+notes.Repository, notes.Update(adding(note))
+		receipt = fmt.Sprintf("Remembered for every conversation in %s:\n- %s\n", notes.Repository, note)
+		err = notes.Update(adding(note))
 	} else {
-		where, err = "in "+conversation.File.Path(), conversation.Annotate(adding("- "+note))
+		file := conversation.File.Path()
+		if err = conversation.Annotate(adding("- " + note)); isSandboxed(err, paths) && isRecorded(conversation) {
+			file, err = "", nil
+		}
+		receipt = transcript.Receipt(conversation.ID, file, note)
 	}
 	if err != nil {
-		return fmt.Errorf("nothing was saved: %w", err)
+		return withSandboxHint(fmt.Errorf("nothing was saved: %w", err), paths)
 	}
-	fmt.Fprintf(c.App.Writer, "Remembered %s:\n- %s\n", where, note)
+	fmt.Fprint(c.App.Writer, receipt)
 	if !paths.Enabled() {
 		fmt.Fprintln(c.App.Writer, "The hooks are off, so the agent will not see it. `hookctl enable` turns them on.")
 	}
 	return nil
+}
+
+// isSandboxed reports a write that was refused to a command of the agent's, as the client's sandbox does.
+func isSandboxed(err error, paths config.Paths) bool {
+	return paths.Claude.Session != "" && (errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission))
+}
+
+func withSandboxHint(err error, paths config.Paths) error {
+	if !isSandboxed(err, paths) {
+		return err
+	}
+	return withHint(err, "In Claude Code's sandbox, only a plain `hookctl remember NOTE` works, for this "+
+		"conversation. The user can run this command in a terminal.")
+}
+
+// isRecorded reports that what we print will stand in the conversation's transcript.
+func isRecorded(conversation *session.Session) bool {
+	stdout, err := os.Stdout.Stat()
+	isDiscarded := err != nil || stdout.Mode()&fs.ModeDevice != 0
+	return !isDiscarded && conversation.ID == conversation.Paths.Claude.Session && private.Exists(conversation.Transcript)
 }
 
 // notesTarget finds the project and the conversation that the flags name. With --project there is no conversation.

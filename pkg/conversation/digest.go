@@ -27,8 +27,17 @@ type Digest struct {
 	RequestLine int
 	// Progress is how far the agent has come with that request.
 	Progress Progress
+	// Receipts are those of the notes that the agent saved, oldest first.
+	Receipts []Receipt
 
 	Work
+}
+
+// Receipt is what a call of `hookctl remember` printed.
+type Receipt struct {
+	CallID, Session string
+	// Pending is the note, if the command could not write it down itself.
+	Pending string
 }
 
 // Ancestor is the part of an earlier transcript that a conversation goes on from.

@@ -1,5 +1,7 @@
 package conversation
 
+import "strings"
+
 // Work is where the agent's work stands. Each list is oldest first, and holds only the latest items.
 type Work struct {
 	// Tasks are the open ones, and TasksLine is where the list last changed.
@@ -56,7 +58,7 @@ type Run struct {
 	// PowerShell marks a command that must not be read as bash.
 	PowerShell bool
 	ExitCode   int
-	// Output is kept for a failure only.
+	// Output is kept for a failure, and for an unreported commit.
 	Output      string
 	EditedSince bool
 	Line        int
@@ -69,5 +71,15 @@ type Job struct {
 	Line            int
 }
 
-// Commit is one that the agent made, as git reported it.
-type Commit struct{ Hash, Subject string }
+// Commit is one that the agent made. Its Hash is empty if no output showed it.
+type Commit struct {
+	Hash, Subject string
+	// Unreported, in place of both, is a command that may have committed with no report from git, as with -q.
+	Unreported *Run
+}
+
+// IsHash reports a word that can be git's name for a commit.
+func IsHash(word string) bool {
+	const shortest = 7
+	return len(word) >= shortest && strings.Trim(word, "0123456789abcdef") == ""
+}

@@ -68,11 +68,7 @@ func (c commandLine) isAmong(later commandLine, commands []string) bool {
 // readCommandLine takes a line that is not bash as one command, which only the same line settles.
 func readCommandLine(run conversation.Run) (c commandLine) {
 	if !run.PowerShell {
-		if script := shell.Tree(run.Command); script != nil {
-			for i, statement := range script.Stmts {
-				c.add(run.Command, statement, i == len(script.Stmts)-1)
-			}
-		}
+		eachStatement(run.Command, func(statement *syntax.Stmt, decides bool) { c.add(run.Command, statement, decides) })
 	}
 	if len(c.deciding) == 0 {
 		c.deciding = []string{strings.TrimSpace(run.Command)}
@@ -82,17 +78,7 @@ func readCommandLine(run conversation.Run) (c commandLine) {
 
 func (c *commandLine) add(source string, statement *syntax.Stmt, decides bool) {
 	text := source[min(len(source), int(statement.Pos().Offset())):min(len(source), int(statement.End().Offset()))]
-	decides = decides && !statement.Negated && !statement.Background
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		if command.Op == syntax.AndStmt {
-			c.add(source, command.X, decides)
-			c.add(source, command.Y, decides)
-			return
-		}
-		// After a pipe or an "or", the exit code says nothing of the left side.
-		c.add(source, command.X, false)
-	case *syntax.CallExpr:
+	if command, isCall := statement.Cmd.(*syntax.CallExpr); isCall {
 		words := shell.Words(command.Args...)
 		if len(words) == 2 && words[0] == "cd" {
 			c.folder = words[1]
@@ -106,5 +92,27 @@ func (c *commandLine) add(source string, statement *syntax.Stmt, decides bool) {
 		c.deciding = append(c.deciding, text)
 	} else {
 		c.masked = append(c.masked, text)
+	}
+}
+
+// eachStatement yields the statements of a shell line, and whether the line could only succeed if they did.
+func eachStatement(line string, yield func(statement *syntax.Stmt, decides bool)) {
+	var visit func(statement *syntax.Stmt, decides bool)
+	visit = func(statement *syntax.Stmt, decides bool) {
+		decides = decides && !statement.Negated && !statement.Background
+		switch pair, isPair := statement.Cmd.(*syntax.BinaryCmd); {
+		case isPair && pair.Op == syntax.AndStmt:
+			visit(pair.X, decides)
+			visit(pair.Y, decides)
+			return
+		case isPair:
+			visit(pair.X, false) // After a pipe or an "or", the exit code says nothing of the left side.
+		}
+		yield(statement, decides)
+	}
+	if script := shell.Tree(line); script != nil {
+		for i, statement := range script.Stmts {
+			visit(statement, i == len(script.Stmts)-1)
+		}
 	}
 }

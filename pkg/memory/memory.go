@@ -26,7 +26,7 @@ type Memory struct {
 // New takes over a digest. It redacts before anything is shortened, since a cut could hide what marks a secret.
 func New(digest *conversation.Digest, source string) *Memory {
 	m := &Memory{Digest: *digest, Source: source, Failures: stillFailing(digest.Runs)}
-	m.Runs = nil
+	m.Runs, m.Commits = nil, latestCommits(digest.Commits)
 	m.cleanTalk()
 	m.cleanWork()
 	return m

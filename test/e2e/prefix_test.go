@@ -130,12 +130,17 @@ func TestPrefixPassesHooksAndMCPServersThrough(t *testing.T) {
 	rig.Contains(t, results[2], "it's $A b dummy")
 }
 
-func TestFailuresInsideTheSandboxAreFilteredWithoutThePrefix(t *testing.T) {
+func needSandbox(t *testing.T) {
+	t.Helper()
 	failuresProgram(t, "socat")
 	trial := exec.Command(failuresProgram(t, "bwrap"), "--ro-bind", "/", "/", "--unshare-all", "true")
 	if err := trial.Run(); err != nil {
 		rig.Skip(t, "bubblewrap cannot make a sandbox here: %v", err)
 	}
+}
+
+func TestFailuresInsideTheSandboxAreFilteredWithoutThePrefix(t *testing.T) {
+	needSandbox(t)
 	const settings = `{"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.claude/hooks"]}},
 		"permissions": {"allow": ["Bash"]}}`
 	c := failuresClient(t, settings, rig.Bash("touch ~/probe"), rig.Bash("seq 1 500; exit 3"), rig.ReadRecovery())

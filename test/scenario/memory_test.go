@@ -180,7 +180,7 @@ func TestConversationsAndSubagentsDoNotMix(t *testing.T) {
 func TestNothingIsWrittenOrReadElsewhere(t *testing.T) {
 	const folder = ".claude/compact-memory"
 	for _, link := range []string{
-		".claude", folder, folder + "/s1.md", folder + "/s1.trace.jsonl", folder + "/s1.data.json",
+		".claude", folder, folder + "/s1.md", folder + "/s1.trace.jsonl", folder + "/s1.data",
 	} {
 		c := converse(enabled(t), "s1")
 		c.Write(c.ConfigFile(), locationProject)

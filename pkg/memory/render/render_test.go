@@ -134,6 +134,7 @@ func TestTheBriefSaysWhereTheWorkStands(t *testing.T) {
 		{start().Call("EnterPlanMode", rig.Fields{}, "", nil), "Plan mode was on", "proposed"},
 		{start().Add(rig.Turn("user", "On.").With("gitBranch", "fix/tax")), "branch was `fix/tax`", "Commits"},
 		{start().Call("Bash", command("git commit"), "[main 1a2b3c4] Round", nil), "- 1a2b3c4 Round", "branch"},
+		{start().Call("Bash", command("git commit -qm Round"), "", nil), "made:\n- Round", "branch"},
 		{start().Call("Edit", rig.Fields{"file_path": "a.c"}, "", nil), "changed, most recent last:\n- `a.c`", "fail"},
 		{
 			start().Fail("Bash", command("make"), "Exit code 2\nbuilding\na.c:3: error: no rate\n").

@@ -97,7 +97,9 @@ func beingChased(m *memory.Memory) (failures []memory.Failure) {
 // workSections list the jobs, commits and files. A longer path loses its start.
 func workSections(m *memory.Memory, longestPath int) []section {
 	describeFile := func(file string) string { return code(prose.End(file, longestPath)) }
-	describeCommit := func(c conversation.Commit) string { return prose.Start(c.Hash+" "+c.Subject, longestCommand) }
+	describeCommit := func(c conversation.Commit) string {
+		return prose.Start(strings.TrimSpace(c.Hash+" "+c.Subject), longestCommand)
+	}
 	return []section{
 		latest("\nStarted, and not seen to end:\n",
 			describeAll(m.Jobs, func(job conversation.Job) string { return describeJob(m, job) })),

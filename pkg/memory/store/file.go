@@ -19,7 +19,7 @@ import (
 // What follows a file's name.
 const (
 	extension     = ".md"
-	dataExtension = ".data.json"
+	dataExtension = ".data" // Not .json, which a project's formatter would check.
 	copyInfix     = ".copy-"
 	agentInfix    = ".agent-"
 )
@@ -82,15 +82,18 @@ type Contents struct {
 	Body string
 	// Notes are the lines of the preferences, with their bullets if they have any.
 	Notes []string
+	// Taken are the ids of the calls whose notes were taken from the transcript.
+	Taken []string
 }
 
 // data is the JSON beside a memory file.
 type data struct {
 	Format int `json:"hookctl_memory"`
 	// Revision counts the changes to the notes. The Markdown names the revision that it shows.
-	Revision int     `json:"revision"`
-	Notes    []note  `json:"notes,omitempty"`
-	Outline  Outline `json:"outline"`
+	Revision int      `json:"revision"`
+	Notes    []note   `json:"notes,omitempty"`
+	Outline  Outline  `json:"outline"`
+	Taken    []string `json:"taken,omitempty"`
 	// Copy names the latest copy of a file that we did not understand.
 	Copy string `json:"copy,omitempty"`
 }
@@ -161,6 +164,7 @@ func (f File) load() (old found, err error) {
 		return old, err
 	}
 	old.Contents, old.understood = readBack(old.text, old.data)
+	old.Taken = old.data.Taken
 	return old, nil
 }
 
@@ -213,7 +217,7 @@ func (f File) write(old found, contents Contents) (size int, err error) {
 		next.Copy = ""
 	}
 	next.setNotes(contents.Notes)
-	next.Format, next.Outline = dataFormat, contents.Outline
+	next.Format, next.Outline, next.Taken = dataFormat, contents.Outline, contents.Taken
 	dataText, err := json.MarshalWithOption(next, json.DisableHTMLEscape())
 	if err != nil {
 		return 0, err

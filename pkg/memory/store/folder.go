@@ -1,6 +1,6 @@
 // Package store keeps memory files, their notes and their traces on disk.
 //
-// Each conversation has SESSION.md, which people and the agent read, and SESSION.data.json,
+// Each conversation has SESSION.md, which people and the agent read, and SESSION.data,
 // which holds its notes as data. Nothing is read or written through a symlink.
 package store
 

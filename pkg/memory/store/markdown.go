@@ -13,13 +13,16 @@ import (
 // quoted or follows a label, so none of it can start a line with one of these.
 const (
 	markPrefix = "<!-- hookctl memory "
-	title      = markPrefix + "v2 -->\n\n# Conversation memory\n\n"
+	title      = markPrefix + "v2 -->\n\n" + formatterOff + "\n# Conversation memory\n\n"
 	// notesMark goes on with the revision of the notes below it, and the checksum of all above it.
 	notesMark   = "<!-- hookctl notes "
 	notesAdvice = ": you may edit from here to the end -->"
 	endMark     = "<!-- end of hookctl memory -->"
 	// notesHeading is for the reader. The preferences come last so that nothing else can be taken for them.
 	notesHeading = "## Preferences"
+
+	// Prettier does not read a nested .gitignore, so a file in the project would fail its check.
+	formatterOff, formatterOn = "<!-- prettier-ignore-start -->", "<!-- prettier-ignore-end -->"
 
 	bom = "\ufeff"
 )
@@ -34,7 +37,7 @@ func markdown(contents Contents, stored data) string {
 	for _, line := range contents.Notes {
 		text += line + "\n"
 	}
-	return text + "\n" + endMark + "\n"
+	return text + "\n" + formatterOn + "\n\n" + endMark + "\n"
 }
 
 // checksum ignores white space, which editors change without being asked.
@@ -121,7 +124,7 @@ func noteLines(section string) (lines []string, hasHeading bool) {
 		switch {
 		case isHeading(line, "preferences"), isRenamed:
 			hasHeading = true
-		case line == "", line == endMark, isUnderline, strings.HasPrefix(line, "<!-- hookctl "):
+		case line == "", line == endMark, line == formatterOn, isUnderline, strings.HasPrefix(line, "<!-- hookctl "):
 		default:
 			lines = append(lines, line)
 		}

@@ -33,7 +33,7 @@ func (f File) moveTo(target File, names []string) error {
 		return err
 	}
 	_, err = target.Update(func(contents *Contents) error {
-		contents.Notes = Merge(contents.Notes, old.Notes)
+		contents.Notes, contents.Taken = Merge(contents.Notes, old.Notes), Merge(contents.Taken, old.Taken)
 		if contents.Body == "" {
 			contents.Body, contents.Outline = old.Body, old.Outline
 		}

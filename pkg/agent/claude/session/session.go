@@ -95,6 +95,7 @@ func (s *Session) write(m *memory.Memory, transcriptSize int64, change func(*sto
 		if contents.TranscriptSize == 0 {
 			contents.Notes = store.Merge(s.inheritedNotes(m), contents.Notes)
 		}
+		s.takePending(m, contents)
 		if change != nil {
 			if err := change(contents); err != nil {
 				return err
@@ -109,7 +110,9 @@ func (s *Session) write(m *memory.Memory, transcriptSize int64, change func(*sto
 	})
 	if err != nil {
 		if m != nil {
-			m.Notes = s.StoredNotes()
+			stored, _ := s.File.Read()
+			s.takePending(m, &stored)
+			m.Notes = store.Merge(s.StoredNotes(), stored.Notes)
 		}
 		return Saved{Memory: m}, errors.Join(err, notMoved)
 	}
@@ -140,6 +143,10 @@ func (s *Session) inheritedNotes(m *memory.Memory) []string {
 	}
 	if m != nil {
 		relatives = append(relatives, store.In(m.Folder).File(s.name))
+		// A fork that was made before any compaction names its parent only in these.
+		for _, receipt := range s.receipts(m) {
+			relatives = append(relatives, s.Folder().File(receipt.Session))
+		}
 		// A parent that was never built has not taken in its own parent's notes, so the search goes on past it.
 		for _, ancestor := range slices.Backward(m.Ancestors) {
 			parent := s.Folder().File(transcript.SessionOf(ancestor.Path))

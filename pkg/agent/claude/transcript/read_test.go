@@ -245,7 +245,9 @@ func TestCommitsComeFromGitsOwnReport(t *testing.T) {
 	talk := newTalk().Prompt("Go.").Call("Bash", rig.Fields{"command": "cat log"}, "[main 0000000] Not ours", nil).
 		Call("Bash", commit, "[INFO 12] hook\n[main (root-commit) 1111111] Start\n 1 file changed", nil).
 		Call("Bash", commit, "[main 2222222] Round", nil).Fail("Bash", commit, "Exit code 1\n[main 3333333] Round\nno")
-	want := []conversation.Commit{{Hash: "1111111", Subject: "Start"}, {Hash: "3333333", Subject: "Round"}}
+	want := []conversation.Commit{
+		{Hash: "1111111", Subject: "Start"}, {Hash: "2222222", Subject: "Round"}, {Hash: "3333333", Subject: "Round"},
+	}
 	if got := digestOf(t, talk).Commits; !slices.Equal(got, want) {
 		t.Errorf("%+v", got)
 	}

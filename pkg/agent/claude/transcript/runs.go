@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,14 +10,14 @@ import (
 
 const (
 	maxRuns    = 200
-	maxCommits = 20
+	maxCommits = 60
 )
 
 // ranCommand takes the result of a shell command, whether it failed or not.
 func (r *reader) ranCommand(rec *record, call, result block) {
 	run := conversation.Run{Command: call.Input.Command, PowerShell: call.Name == "PowerShell", Line: r.line}
-	if strings.Contains(run.Command, "commit") {
-		r.committed(rec.textOf(result))
+	if strings.Contains(run.Command, " remember ") {
+		r.remembered(result.CallID, rec.textOf(result))
 	}
 	if result.Failed {
 		run.ExitCode, run.Output = cutExitCode(rec.textOf(result))
@@ -28,6 +27,9 @@ func (r *reader) ranCommand(rec *record, call, result block) {
 	} else if job := backgroundID(rec); job != "" {
 		r.startJob(conversation.Job{ID: job, Description: call.target()})
 		return
+	}
+	if strings.Contains(run.Command, "commit") {
+		r.committed(run, rec.textOf(result))
 	}
 	r.Runs = appendLast(r.Runs, run, maxRuns)
 }
@@ -41,20 +43,21 @@ func backgroundID(rec *record) string {
 }
 
 // committed takes the lines in which git reports a commit: "[main (root-commit) 1a2b3c4] Subject".
-func (r *reader) committed(output string) {
-	const shortestHash = 7
+func (r *reader) committed(run conversation.Run, output string) {
+	reported := false
 	for line := range strings.Lines(output) {
 		label, subject, _ := strings.Cut(line, "] ")
 		space := strings.LastIndexByte(label, ' ')
 		hash := label[space+1:]
-		isHash := len(hash) >= shortestHash && strings.Trim(hash, "0123456789abcdef") == ""
-		if !strings.HasPrefix(label, "[") || space < 0 || !isHash {
+		if !strings.HasPrefix(label, "[") || space < 0 || !conversation.IsHash(hash) {
 			continue
 		}
 		commit := conversation.Commit{Hash: strings.Clone(hash), Subject: strings.Clone(strings.TrimSpace(subject))}
-		// An amended commit takes the place of the one with its subject.
-		isAmended := func(old conversation.Commit) bool { return old.Subject == commit.Subject }
-		r.Commits = appendLast(slices.DeleteFunc(r.Commits, isAmended), commit, maxCommits)
+		r.Commits, reported = appendLast(r.Commits, commit, maxCommits), true
+	}
+	if !reported && !run.PowerShell && strings.Contains(run.Command, " commit ") {
+		run.Output = output
+		r.Commits = appendLast(r.Commits, conversation.Commit{Unreported: &run}, maxCommits)
 	}
 }
 
