@@ -15,9 +15,13 @@ func TestOpenCodeGetsFilteredOutput(t *testing.T) {
 	o := rig.NewOpenCode(t)
 	o.Env = append(o.Env, "XDG_DATA_HOME="+filepath.Join(o.Root, "data"))
 	o.WriteFailingSuite()
+	// The client stops reading when a command exits, and on a busy machine loses what it has not read by then.
+	o.Write(filepath.Join(o.Project, "job"), `./suite
+		until grep -qs example.com/shop "$XDG_DATA_HOME"/opencode/tool-output/tool_*; do sleep 0.05; done
+		exit 1`)
 	o.Hookctl("install", "--enable", "--agent", "opencode")
 	o.Hookctl("install") // OpenCode reads Claude Code's skills, and must not filter a second time.
-	read := o.Play(rig.Action{Command: "seq 1 500"}, rig.Action{}, rig.Action{Command: "./suite"},
+	read := o.Play(rig.Action{Command: "seq 1 500"}, rig.Action{}, rig.Action{Command: "sh job"},
 		rig.Action{Command: "seq 1 3"}, rig.Action{Command: "seq 1 500; exit 3"})
 
 	rig.Contains(t, read[0], "lines omitted for LLM]", "\n500\n", filepath.Join(o.Root, "data", "opencode"))
