@@ -44,6 +44,9 @@ func readFindings(lines []*page.Line, c *Context) (found []finding) {
 			}
 			continue
 		}
+		if found == nil { // Growing by steps would touch three times the memory.
+			found = make([]finding, 0, len(lines)-i)
+		}
 		f.scope = scope
 		f.lines = lines[i : i+len(f.lines)+notesAtSamePlace(f, lines[i+len(f.lines):])]
 		f.readExcerpt(lines[i+len(f.lines):])

@@ -18,9 +18,10 @@ func findings(lines []*page.Line, c *Context) {
 	if len(found) == 0 {
 		return
 	}
-	var kinds [][]finding
+	var kinds [][]*finding
 	index := make(map[findingKind]int)
-	for _, f := range found {
+	for i := range found {
+		f := &found[i]
 		f.markLines()
 		showsValues := f.isError() && !c.Overflows // An error's excerpt goes only when room is short.
 		needsExcerpt := len(f.excerpt) > 0 && (!c.MayDrop || showsValues)
@@ -28,10 +29,10 @@ func findings(lines []*page.Line, c *Context) {
 			continue
 		}
 		kind := f.kind()
-		if i, known := index[kind]; known {
-			kinds[i] = append(kinds[i], f)
+		if k, known := index[kind]; known {
+			kinds[k] = append(kinds[k], f)
 		} else {
-			index[kind], kinds = len(kinds), append(kinds, []finding{f})
+			index[kind], kinds = len(kinds), append(kinds, []*finding{f})
 		}
 	}
 	for _, group := range kinds {
@@ -90,7 +91,7 @@ func label(text string) string {
 }
 
 // gather lists the places of the others below the first.
-func gather(first finding, others []finding) {
+func gather(first *finding, others []*finding) {
 	const placesInLine = 60
 	list := first.lines[len(first.lines)-1]
 	var note strings.Builder
@@ -106,7 +107,7 @@ func gather(first finding, others []finding) {
 
 // places spells "8:1 'name'; b.c:5:2, 9:1". A place without a file is in the file
 // before it, and the names are given where they differ from those of the first.
-func places(group []finding, first finding) string {
+func places(group []*finding, first *finding) string {
 	_, usualNames := splitQuoted(first.message)
 	files := make([]string, len(group))
 	for i, f := range group {
