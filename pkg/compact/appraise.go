@@ -156,9 +156,10 @@ func (a *appraisal) citations(file string) (lines []int, named bool) {
 		return lines, lines != nil
 	}
 	notDigit := func(r rune) bool { return r > '9' || !strs.IsDigit(byte(r)) }
+	name := strs.NeedleOf(baseName(file))
 	for rest := a.talk; len(lines) < most; {
 		var found bool
-		if _, rest, found = strings.Cut(rest, baseName(file)); !found {
+		if _, rest, found = name.Cut(rest); !found {
 			break
 		}
 		lines = append(lines, 0)

@@ -12,8 +12,8 @@ package compact
 
 import (
 	"errors"
-	"sync"
 
+	"hookctl/internal/parallel"
 	"hookctl/pkg/conversation"
 )
 
@@ -55,17 +55,16 @@ func Run(messages []conversation.Message, options Options) (Result, error) {
 	if err := c.outline(messages); err != nil {
 		return Result{}, err
 	}
-	// The archive only reads the texts, so it can be spelled on another core.
+	c.setAges()
+	// Each of these three stages sets fields that the others do not read.
 	var files []File
 	var badMedia error
-	var archived sync.WaitGroup
-	archived.Go(func() { files, badMedia = c.archive() })
-	before := c.measure()
-	c.budget, c.byteBudget = min(c.KeepTokens, before.tokens/3), before.bytes/3
-	c.findStale()
-	if archived.Wait(); badMedia != nil {
+	var before size
+	parallel.Do(c.findStale, func() { before = c.measure() }, func() { files, badMedia = c.archive() })
+	if badMedia != nil {
 		return Result{}, badMedia
 	}
+	c.budget, c.byteBudget = min(c.KeepTokens, before.tokens/3), before.bytes/3
 	c.name = files[0].Name
 	c.protect()
 	c.rank()

@@ -23,17 +23,27 @@ type size struct{ tokens, bytes int }
 
 func (s *size) add(text string) { s.tokens, s.bytes = s.tokens+tokens.Count(text), s.bytes+len(text) }
 
-// measure gives each step its age and each passage its cost, and returns the sum.
-func (c *compaction) measure() (total size) {
-	age, opening := 0, c.openingPrompt()
+func (c *compaction) setAges() {
+	age := 0
 	for _, s := range slices.Backward(c.steps) {
-		if s.age = age; s.kind == unseen {
+		if s.age = age; s.kind != unseen {
+			for p := range s.passages {
+				age += len(p.text)
+			}
+		}
+	}
+}
+
+// measure gives each passage its cost, and returns the sum.
+func (c *compaction) measure() (total size) {
+	opening := c.openingPrompt()
+	for _, s := range c.steps {
+		if s.kind == unseen {
 			continue
 		}
 		total.tokens += s.overhead()
 		total.bytes += s.shortBytes() + len(s.words)
 		for p := range s.passages {
-			age += len(p.text)
 			switch {
 			case s == opening && p != s.text && p.notice.isAboutSetup():
 				p.free = true

@@ -36,12 +36,15 @@ var classes = func() (table [256]uint8) {
 func EachName(text string, yield func(name string)) {
 	const shortest, longest = 5, 64
 	for i := 0; i < len(text); i++ {
-		start, first := i, classOf(text[i])
-		if first == 0 {
-			continue
+		if classOf(text[i]) <= lower {
+			continue // Most words are all in lower case, and it is quicker not to see where those start and end.
 		}
-		var inner uint8
-		for i++; i < len(text) && classOf(text[i]) != 0; i++ {
+		start := i
+		for start > 0 && classOf(text[start-1]) != 0 {
+			start--
+		}
+		first, inner := classOf(text[start]), uint8(0)
+		for i = start + 1; i < len(text) && classOf(text[i]) != 0; i++ {
 			inner |= classOf(text[i])
 		}
 		all := first | inner

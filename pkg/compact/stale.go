@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"hookctl/internal/strs"
 )
 
 // fileHistory is what has happened to one file since the step at hand.
@@ -175,18 +177,24 @@ func (p *passage) markReplaced(replaced []replacement) {
 		}
 		// The copy may hold only a part of what the edit looked for.
 		for _, line := range old.lines[old.first:old.end] {
-			if line = strings.TrimSpace(line); len(line) >= telling && strings.Count(p.plainText(), line) == 1 {
+			if line = strings.TrimSpace(line); len(line) >= telling && occursOnce(p.plainText(), line) {
 				p.markAll(replacement{text: line, end: 1})
 			}
 		}
 	}
 }
 
+func occursOnce(text, part string) bool {
+	needle := strs.NeedleOf(part)
+	_, rest, found := needle.Cut(text)
+	return found && !needle.In(rest)
+}
+
 // markAll marks the changed lines at each place where the text holds the replacement's.
 func (p *passage) markAll(old replacement) (found bool) {
-	text, line := p.plainText(), 0
+	text, line, needle := p.plainText(), 0, strs.NeedleOf(old.text)
 	for old.text != "" {
-		before, after, ok := strings.Cut(text, old.text)
+		before, after, ok := needle.Cut(text)
 		if !ok {
 			break
 		}
@@ -206,7 +214,7 @@ func (p *passage) markRepeated(shown []*passage) {
 	for start := 0; start < len(p.lines) && len(shown) > 0; start += run {
 		end := min(start+run, len(p.lines))
 		text := strings.TrimSpace(strings.Join(p.lines[start:end], ""))
-		repeats := func(later *passage) bool { return strings.Contains(later.plainText(), text) }
+		repeats := func(later *passage) bool { return strs.NeedleOf(text).In(later.plainText()) }
 		if len(text) >= telling && slices.ContainsFunc(shown, repeats) {
 			for i := start; i < end; i++ {
 				p.stale[i] = true

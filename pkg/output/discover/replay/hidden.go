@@ -40,12 +40,12 @@ func (h *hidden) add(text string) {
 
 // fetch takes out the texts without which the agent could not have used what it did.
 func (h *hidden) fetch(uses uses, view []conversation.Message) (needed []string) {
-	isMissing := func(part needle) bool { return !slices.ContainsFunc(needed, part.in) && !part.inView(view) }
+	isMissing := func(part strs.Needle) bool { return !slices.ContainsFunc(needed, part.In) && !inView(part, view) }
 	take := func(index int) { needed, h.texts[index] = append(needed, h.texts[index]), "" }
 	for _, quote := range uses.quotes {
-		part := needleOf(quote)
+		part := strs.NeedleOf(quote)
 		// Most edits are of lines that were just read, and that spares a search of all that is hidden.
-		if part.inView(view[max(0, len(view)-recentMessages):]) {
+		if inView(part, view[max(0, len(view)-recentMessages):]) {
 			continue
 		}
 		if index := h.newestWith(part); index >= 0 && isMissing(part) {
@@ -55,7 +55,7 @@ func (h *hidden) fetch(uses uses, view []conversation.Message) (needed []string)
 	for _, name := range uses.names {
 		if index, found := h.newest[name]; found {
 			delete(h.newest, name) // From here on it is in view, in the agent's own message.
-			if h.texts[index] != "" && isMissing(needleOf(name)) {
+			if h.texts[index] != "" && isMissing(strs.NeedleOf(name)) {
 				take(index)
 			}
 		}
@@ -63,13 +63,25 @@ func (h *hidden) fetch(uses uses, view []conversation.Message) (needed []string)
 	return needed
 }
 
-func (h *hidden) newestWith(part needle) int {
+func (h *hidden) newestWith(part strs.Needle) int {
 	for index, text := range slices.Backward(h.texts) {
-		if part.in(text) {
+		if part.In(text) {
 			return index
 		}
 	}
 	return -1
+}
+
+// inView looks at the newest messages first, where most of what the agent uses comes from.
+func inView(part strs.Needle, view []conversation.Message) bool {
+	for i := range slices.Backward(view) {
+		for j := range view[i].Blocks {
+			if block := &view[i].Blocks[j]; part.In(block.Text) || part.InBytes(block.Input) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // uses is what a message of the agent's shows that it knew: names, and lines of files that it edits.
