@@ -6,9 +6,9 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// Decode reads the call's event into the given struct.
+// Decode reads the call's event into the given struct, whose strings may point into Input.
 func (c Call) Decode(event any) error {
-	if err := json.Unmarshal(c.Input, event); err != nil {
+	if err := json.UnmarshalWithOption(c.Input, event, json.DecodeNoCopyString()); err != nil {
 		return fmt.Errorf("malformed event: %w", err)
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/goccy/go-json/jsontext"
@@ -22,24 +24,24 @@ type member struct {
 
 // ParseObject checks all of the text, and returns values that point into it.
 func ParseObject(text []byte) (object Object, err error) {
-	decoder := newDecoder(text)
+	decoder := takeDecoder(text)
+	defer decoders.Put(decoder)
 	if opening, err := decoder.ReadToken(); err != nil || opening.Kind() != '{' {
 		return nil, errors.Join(errors.New("not a JSON object"), err)
 	}
-	for {
-		token, err := decoder.ReadToken()
+	for decoder.PeekKind() == '"' {
+		name, err := nextValue(decoder, text)
 		if err != nil {
 			return nil, err
 		}
-		if token.Kind() == '}' {
-			break
-		}
-		name := token.String()
 		value, err := nextValue(decoder, text)
 		if err != nil {
 			return nil, err
 		}
-		object = append(object, member{name, value})
+		object = append(object, member{Unquote(name), value})
+	}
+	if _, err := decoder.ReadToken(); err != nil { // Only the closing brace may stand here.
+		return nil, err
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("text follows the JSON object")
@@ -49,7 +51,8 @@ func ParseObject(text []byte) (object Object, err error) {
 
 // List gives the JSON of each item of a list that has been checked, and nil for any other value.
 func List(value []byte) (items [][]byte) {
-	decoder := newDecoder(value)
+	decoder := takeDecoder(value)
+	defer decoders.Put(decoder)
 	if opening, _ := decoder.ReadToken(); opening.Kind() != '[' {
 		return nil
 	}
@@ -62,10 +65,14 @@ func List(value []byte) (items [][]byte) {
 	}
 }
 
-// newDecoder takes invalid UTF-8, since a client may cut an output in the middle of a character.
-func newDecoder(text []byte) *jsontext.Decoder {
-	lenient := []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
-	return jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
+// decoders are used again, since one is larger than most objects, and a compaction reads thousands.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// takeDecoder allows invalid UTF-8, since a client may cut an output in the middle of a character.
+func takeDecoder(text []byte) *jsontext.Decoder {
+	decoder := decoders.Get().(*jsontext.Decoder)
+	decoder.Reset(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return decoder
 }
 
 // nextValue points into the decoder's text, as the decoder's own result lasts only until its next call.
@@ -95,6 +102,15 @@ func (o Object) IsTrue(name string) bool { return string(o.Raw(name)) == "true" 
 func (o Object) Object(name string) Object {
 	object, _ := ParseObject(o.Raw(name))
 	return object
+}
+
+// All yields each field's name and JSON, in order.
+func (o Object) All(yield func(name string, value []byte) bool) {
+	for _, field := range o {
+		if !yield(field.name, field.value) {
+			return
+		}
+	}
 }
 
 // Names lists the fields in order.
@@ -132,10 +148,14 @@ func Quote(text string) []byte {
 }
 
 // Unquote reads a JSON string that has been checked, and gives "" for any other value.
+// The result may point into the value.
 func Unquote(value []byte) string {
 	if !bytes.HasPrefix(value, []byte(`"`)) {
 		return ""
 	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // Half a character becomes U+FFFD.
+	text := value[1 : len(value)-1]
+	if bytes.IndexByte(text, '\\') >= 0 || !utf8.Valid(text) {
+		text, _ = jsontext.AppendUnquote(nil, value) // Half a character becomes U+FFFD.
+	}
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }

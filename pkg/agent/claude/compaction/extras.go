@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"hookctl/pkg/conversation"
 )
@@ -104,13 +105,11 @@ func cutReminders(text string, length int) (result string, reminders []conversat
 		return text, nil
 	}
 	end := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	for _, character := range text[end:] {
-		if length <= 0 {
-			break
-		}
-		end, length = end+len(string(character)), length-utf16.RuneLen(character)
+	for length > 0 && end < len(text) {
+		character, size := utf8.DecodeRuneInString(text[end:])
+		end, length = end+size, length-utf16.RuneLen(character)
 	}
-	rest := strings.TrimSpace(text[min(end, len(text)):])
+	rest := strings.TrimSpace(text[end:])
 	if !strings.HasPrefix(rest, reminderStart) {
 		return text, nil
 	}

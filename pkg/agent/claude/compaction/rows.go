@@ -48,7 +48,7 @@ type joiner struct {
 // join gives one message for each of the agent's, and one for each of the user's
 // rows. A Handle names the rows that a message came from.
 func join(rows []row, request []sentMessage) ([]conversation.Message, error) {
-	j := joiner{rows: rows, byCall: map[string]int{}}
+	j := joiner{rows: rows, byCall: make(map[string]int, len(rows)), joined: make([]conversation.Message, 0, len(rows))}
 	for i := range rows {
 		for _, result := range rows[i].Results {
 			j.byCall[result.ID] = i
@@ -106,9 +106,10 @@ func handle(start, end int) string { return strconv.Itoa(start) + "-" + strconv.
 // joinUser takes all that stands between two messages of the agent's.
 func (j *joiner) joinUser(blocks []conversation.Block) {
 	first := len(j.joined)
-	results, extras := map[string]conversation.Block{}, blocks[:0:0]
+	results, extras := map[string]*conversation.Block{}, blocks[:0:0]
 	end := j.next
-	for _, block := range blocks {
+	for k := range blocks {
+		block := &blocks[k]
 		i, isRow := j.byCall[block.CallID]
 		switch {
 		case block.Kind == conversation.Result && isRow:
@@ -117,10 +118,10 @@ func (j *joiner) joinUser(blocks []conversation.Block) {
 			results[block.CallID], extras, end = block, append(extras, reminders...), max(end, i+1)
 		case block.Kind == conversation.Result:
 			// The client makes up a result for a call that was cut short.
-			madeUp := conversation.Message{Role: conversation.User, Blocks: []conversation.Block{block}}
+			madeUp := conversation.Message{Role: conversation.User, Blocks: []conversation.Block{*block}}
 			j.joined = append(j.joined, madeUp)
 		default:
-			extras = append(extras, block)
+			extras = append(extras, *block)
 		}
 	}
 	for _, block := range extras {
@@ -171,7 +172,7 @@ func holds(rowText, block string) bool {
 }
 
 // addRows adds the user's rows up to end.
-func (j *joiner) addRows(end int, results map[string]conversation.Block) {
+func (j *joiner) addRows(end int, results map[string]*conversation.Block) {
 	for ; j.next < end; j.next++ {
 		r := j.rows[j.next]
 		if r.Role != conversation.User {
@@ -181,7 +182,7 @@ func (j *joiner) addRows(end int, results map[string]conversation.Block) {
 		message.Generated = transcript.IsGenerated(r.Text)
 		for _, result := range r.Results {
 			if block, sent := results[result.ID]; sent {
-				message.Blocks = append(message.Blocks, block)
+				message.Blocks = append(message.Blocks, *block)
 			}
 		}
 		if r.Text != "" {

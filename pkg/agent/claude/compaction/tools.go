@@ -1,16 +1,15 @@
 package compaction
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
-	"github.com/goccy/go-json/jsontext"
 
 	"hookctl/pkg/compact"
 	"hookctl/pkg/conversation"
+	"hookctl/pkg/hook"
 )
 
 // Client explains Claude Code's tools and reminders to the compaction.
@@ -109,23 +108,14 @@ func idAfter(text, label string) string {
 }
 
 // argumentsOf gives no fields for input that is not an object, which the API does not allow.
-func argumentsOf(input []byte) (args arguments) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(input),
-		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '{' {
-		return nil
-	}
-	for decoder.PeekKind() == '"' {
-		name, _ := decoder.ReadToken() // The event or the record around the input was valid JSON.
-		field, start := compact.Field{Name: name.String()}, decoder.InputOffset()
-		if decoder.PeekKind() == '"' {
-			text, _ := decoder.ReadToken()
-			field.Text = text.String()
-		} else {
-			value, _ := decoder.ReadValue()
+func argumentsOf(input []byte) arguments {
+	object, _ := hook.ParseObject(input)
+	args := make(arguments, 0, len(object))
+	for name, value := range object.All {
+		field := compact.Field{Name: name, Text: hook.Unquote(value), JSON: value}
+		if value[0] != '"' {
 			field.Text = string(value)
 		}
-		field.JSON = bytes.TrimLeft(input[start:decoder.InputOffset()], ": \t\r\n")
 		args = append(args, field)
 	}
 	return args
