@@ -33,8 +33,8 @@ type match struct {
 	closest []place
 	// gap is the number of other bytes between them, and size that of the whole text.
 	gap, size int
-	// sameCase is the share of the query's capitalised words that the text spells in the same way.
-	sameCase float64
+	// respelled counts the query's words that the text does not spell as they were typed.
+	respelled int
 }
 
 func (q Query) match(text string) (m match, found bool) {
@@ -66,9 +66,9 @@ func (q Query) match(text string) (m match, found bool) {
 		before := m.closest[i]
 		m.gap += max(0, next.at-before.at-len(q.terms[before.term])-len(" "))
 	}
-	for _, word := range q.capitalised {
-		if strings.Contains(text, word) {
-			m.sameCase += 1 / float64(len(q.capitalised))
+	for _, word := range q.typed {
+		if fit, _ := find(text, word); fit < wholeWord {
+			m.respelled++
 		}
 	}
 	return m, true
@@ -134,21 +134,27 @@ func closest(places []place, counts []int) (best []place) {
 // score ranks a text first by the words that it holds, where a rare word weighs more. Among texts with
 // the same words it prefers one that is mostly about them, has them together, and has their capitals.
 func (m match) score(weights []float64) float64 {
-	// Each preference adds at most this share, so that none outweighs an important word.
-	const share = 0.1
-	// At this many bytes a preference is worth half.
-	const halfSize, halfGap = 400.0, 20.0
-	words, logBytesPerUse := 0.0, 0.0
+	// The preference adds at most this share, so that it does not outweigh an important word.
+	const share = 0.3
+	// At this chance for each word, it is worth half of that.
+	const halfChance = 1.0 / 70
+	words := 0.0
 	for i, fit := range m.fits {
-		if fit > 0 {
-			words += fit * weights[i]
-			logBytesPerUse += math.Log(float64(m.size) / float64(m.counts[i]))
-		}
+		words += fit * weights[i]
 	}
-	bytesPerUse := math.Exp(logBytesPerUse / float64(len(m.closest)))
-	density, nearness := halfSize/(halfSize+bytesPerUse), 0.0
-	if len(m.closest) > 1 {
-		nearness = halfGap / (halfGap + float64(m.gap))
+	chance := math.Exp(m.logChance() / float64(len(m.closest)))
+	return words * (1 + share*chance/(chance+halfChance))
+}
+
+// logChance is the logarithm of the chance that someone who recalls this text would choose these
+// of its words, either from anywhere in it or as a phrase.
+func (m match) logChance() float64 {
+	const bytesPerWord, phraseChance, respellingChance = 6, 0.1, 0.15
+	length := math.Log(1 + float64(m.size)/bytesPerWord)
+	scattered := 0.0
+	for _, p := range m.closest {
+		scattered += math.Log(float64(m.counts[p.term]))/2 - length // Each repetition adds less.
 	}
-	return words * (1 + share*(density+nearness+m.sameCase))
+	phrase := math.Log(phraseChance) - length - float64(len(m.closest)-1)*math.Log(1+float64(m.gap))
+	return max(scattered, phrase) + float64(m.respelled)*math.Log(respellingChance)
 }

@@ -19,8 +19,8 @@ const maxQuery = 200
 type Query struct {
 	// terms are folded, and in the order typed.
 	terms []string
-	// capitalised are the words that were typed with a capital, as they were typed.
-	capitalised []string
+	// typed are the words with their own capitals.
+	typed []string
 }
 
 // ParseQuery splits a text into the words to look for. Punctuation around a word is dropped, and that
@@ -38,8 +38,8 @@ func ParseQuery(text string) (Query, error) {
 		}
 	}
 	for word := range strings.FieldsSeq(text) {
-		if strings.ContainsFunc(word, unicode.IsUpper) {
-			query.capitalised = append(query.capitalised, withoutPunctuation(word))
+		if bare := withoutPunctuation(word); bare != "" {
+			query.typed = append(query.typed, bare)
 		}
 	}
 	if len(query.terms) == 0 {

@@ -52,6 +52,7 @@ func TestTheBetterMessageComesFirst(t *testing.T) {
 		{"cart", "carts " + filler, "loadCart"},
 		{"cart total", "cart total " + filler, "cart " + filler + "total"},
 		{"cart", "one cart", "one cart " + filler},
+		{"I know", "I know it well", "If i know"},
 		{"Go", "written in Go today", "let it go"},
 		{"dropped", "we drop it " + filler, "a backdrop"},
 		{"C++,", "in C++ " + filler, "in C"},
