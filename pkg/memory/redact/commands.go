@@ -37,14 +37,20 @@ var passwordFlags = []struct {
 	commands []string
 }{
 	{"-p", []string{"docker login ", "podman login ", "registry login ", "az login ", "oc login ", "cf login "}},
-	{"-p", []string{"mongo"}},
-	{"-P", []string{"sqlcmd", "mosquitto_", "ipmitool"}},
+	{"-p", []string{"mongo", "cqlsh", "cypher-shell", "rdesktop", "useradd", "usermod"}},
+	{"-P", []string{"sqlcmd", "bcp ", "mosquitto_", "ipmitool", "zip ", "security import"}},
+	{"-N", []string{"ssh-keygen"}},
+	{"-k", []string{"openssl enc"}},
+	{"-w", []string{"add-generic-password", "add-internet-password"}},
 	{"-a", []string{"redis-cli"}},
 	{"-w", []string{"ldap"}},
 }
 
 // afterFlag finds the passwords of `curl -u user:password`, `mysql -ppassword` and their like.
 func afterFlag(text string, word span) span {
+	if strings.HasSuffix(text[:word.from], " -#") { // Curl's progress bar starts a cluster.
+		word.from -= len("-#")
+	}
 	flag := word.of(text)
 	isOtherLongFlag := strings.HasPrefix(flag, "--") && !strs.HasSuffix(flag, "-user", "--auth")
 	if flag[0] != '-' || len(flag) < 2 || isOtherLongFlag {
@@ -56,8 +62,9 @@ func afterFlag(text string, word span) span {
 	switch login := loginAfter(text, word, command); {
 	case login > 0:
 		value, _ = valueAt(text, login)
-		value = secretOfLogin(text, value)
-	case strings.HasPrefix(flag, "-p") && strs.Contains(command, "mysql", "mariadb"):
+		value = secretOfLogin(text, value, loginSeparator(command))
+	case strings.HasPrefix(flag, "-p") && strs.Contains(command, "mysql", "mariadb", "7z ", "7za ", "rar "),
+		len(flag) > len("-p") && strings.HasPrefix(flag, "-p") && takesPassword(command, "-p"):
 		value, _ = valueAt(text, word.from+len("-p"))
 	case takesPassword(command, flag), strings.EqualFold(flag, "-p") && followsUser(command, next.of(text)):
 		value = next
@@ -69,15 +76,36 @@ func afterFlag(text string, word span) span {
 }
 
 // secretOfLogin is the password of user:password. Some services take a key as the user, and no password.
-func secretOfLogin(text string, login span) span {
-	user, _, hasPassword := strings.Cut(login.of(text), ":")
-	switch {
-	case hasPassword:
-		return span{login.from + len(user) + 1, login.to}
-	case strings.HasPrefix(text[login.to:], ":") && isMixed(user):
+func secretOfLogin(text string, login span, separators string) span {
+	switch end := strings.IndexAny(login.of(text), separators); {
+	case end >= 0:
+		password := span{login.from + end + 1, login.to}
+		if password.from == password.to { // It may have quotes of its own.
+			password, _ = valueAt(text, password.from)
+		}
+		return password
+	case strs.HasPrefix(text[login.to:], `:'`, `:"`):
+		password, _ := valueAt(text, login.to+len(":"))
+		return password
+	case strings.HasPrefix(text[login.to:], ":") && isMixed(login.of(text)):
 		return login
 	}
 	return span{}
+}
+
+// loginSeparator is what a command wants between a user and a password.
+func loginSeparator(command string) string {
+	switch {
+	case isSamba(command):
+		return "%"
+	case strings.Contains(command, "lftp "):
+		return ","
+	}
+	return ":"
+}
+
+func isSamba(command string) bool {
+	return strs.Contains(command, "smb", "samba", "rpcclient", "winexe", "net rpc", "net ads")
 }
 
 // commandBefore is the nearby part of a shell command up to an offset, with the lines that it continues.
@@ -98,14 +126,14 @@ func loginAfter(text string, word span, command string) int {
 	switch {
 	case flag == "--auth", flag == "-a" && strs.HasPrefix(strings.TrimLeft(command, " `$"), "http ", "https ", "xh "):
 		return next
-	case !strings.Contains(command, "curl"):
+	case !strs.Contains(command, "curl", "lftp ") && !isSamba(command):
 		return 0
 	case flag == "--user" || flag == "--proxy-user":
 		return next
 	}
-	// Short flags may be joined, as in -su, and the value may follow with no space.
-	const valueless = "fsSLkviIgGN"
-	at := skip(text, word.from+1, func(c byte) bool { return strings.IndexByte(valueless, c) >= 0 })
+	// Short flags may be joined, as in -su, and the value may follow with no space. These take a value themselves.
+	const valued = "AbcCdDeEFHKmoPQrtTwxXyYzuU-"
+	at := skip(text, word.from+1, func(c byte) bool { return !isSpace(c) && strings.IndexByte(valued, c) < 0 })
 	switch {
 	case at >= word.to || text[at] != 'u' && text[at] != 'U':
 		return 0
@@ -132,14 +160,18 @@ func followsUser(command, value string) bool {
 
 // pipedIn finds the password in `echo password | sudo -S ...`.
 func pipedIn(text string, word span) span {
-	if word.of(text) != "echo" {
+	if name := word.of(text); name != "echo" && name != "printf" {
 		return span{}
 	}
-	value, _ := valueAt(text, skip(text, word.to, isBlank))
+	at := skip(text, word.to, isBlank)
+	for _, option := range [...]string{"-n ", "-e ", `'%s' `, `"%s" `, `'%s\n' `, `"%s\n" `} {
+		at = len(text) - len(strings.TrimPrefix(text[at:], option))
+	}
+	value, _ := valueAt(text, at)
 	rest, _, _ := strings.Cut(near(text, value.to)[value.to:], "\n")
 	reader, isPiped := strings.CutPrefix(strings.TrimLeft(rest, `"' `), "|")
-	readsPassword := isPiped && strs.Contains(reader, "sudo -S", "--password-stdin", "chpasswd", "--with-token")
-	if !readsPassword || isPlaceholder(value.of(text)) {
+	readsPassword := strs.Contains(reader, "sudo -S", "--password-stdin", "chpasswd", "--with-token", "passwd --stdin")
+	if !isPiped || !readsPassword || isPlaceholder(value.of(text)) {
 		return span{}
 	}
 	return value

@@ -9,8 +9,11 @@ import (
 
 var (
 	// The endings of names that announce a secret.
-	passwordNames = []string{"password", "passwd", "passphrase", "passcode", "_pass", "-pass", "_pwd", "_pw"}
-	keyNames      = []string{
+	passwordNames = []string{
+		"password", "passwd", "passphrase", "passcode", "_pass", "-pass", "_pwd", "_pw", "storepass", "keypass",
+		"passwort",
+	}
+	keyNames = []string{
 		"secret", "token", "key", "key_base", "credential", "credentials", "auth", "authorization",
 		"cookie", "sig", "_pat",
 	}

@@ -89,10 +89,13 @@ func afterLink(text string, name span) (at int, _ link) {
 		}
 		return next, labelled
 	case wasQuoted && strs.HasPrefix(text[at:], `, "`, ", '", `,"`, ",'"):
+		if isArgument := strs.HasSuffix(text[:name.from], `("`, "('"); isArgument && !contains(name.of(text), isLower) {
+			return skip(text, at+1, isBlank), labelled // As in define("DB_PASSWORD", "value").
+		}
 		return skip(text, at+1, isBlank), beside
 	case at == closed || sign != "" || speaksOfTheName(text[at:], wasQuoted):
 		return nowhere, beside
-	case strings.HasPrefix(text[name.from:], "--"):
+	case strings.HasPrefix(text[name.from:], "--"), text[name.from] == '-' && strings.HasSuffix(text[:name.from], " "):
 		return at, assigned
 	case strings.HasPrefix(text[at:], "--body "):
 		return at + len("--body "), assigned

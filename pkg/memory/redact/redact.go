@@ -67,7 +67,8 @@ func anySecret(text string, word span) span {
 // knownSecret finds a secret that its own form, or the words around it, show to be one.
 func knownSecret(text string, word span) span {
 	finders := [...]finder{
-		issuedToken, inURL, afterScheme, afterFlag, pipedIn, inSQL, inLogin, afterName, beforeName, byPhrase,
+		issuedToken, inURL, afterScheme, afterFlag, lastOperand, afterIntroducer, afterUser, pipedIn,
+		inSQL, inLogin, afterName, beforeName, byPhrase,
 	}
 	for _, find := range finders {
 		if secret := find(text, word); secret.to > secret.from {

@@ -16,6 +16,8 @@ const (
 	mentioned
 	// asked is "Which password?": even a plain word is taken for the secret.
 	asked
+	// askedForPhrase is "Which passphrase?": the secret may be several words.
+	askedForPhrase
 )
 
 // Reply is Text for what was said in answer to a question, which may be all that names the secret.
@@ -25,12 +27,15 @@ func Reply(question, reply string) string {
 	if request == notAsked {
 		return reply
 	}
+	if end := strings.IndexAny(reply+"\n", ",.\n"); request == askedForPhrase && strings.Contains(reply[:end], " ") {
+		reply = Mark + reply[end:]
+	}
 	var clean strings.Builder
 	copied := 0
 	for at := skip(reply, 0, isSpace); at < len(reply); at = skip(reply, at, isSpace) {
 		word := reply[at:skip(reply, at, func(c byte) bool { return !isSpace(c) })]
 		bare := strings.Trim(strings.TrimRight(word, ".,?"), "\"'`")
-		isWholeAnswer := request == asked && isAnswer(reply, span{at, at + len(word)})
+		isWholeAnswer := request >= asked && isAnswer(reply, span{at, at + len(word)})
 		if mayBeSecret(bare, isWholeAnswer) {
 			from := at + strings.Index(word, bare)
 			clean.WriteString(reply[copied:from] + Mark)
@@ -109,6 +114,9 @@ func requestInSentence(sentence string) (clearest request) {
 		isRequest := strs.Contains(strings.Join(words[:i], " ")+" ", requestPhrases...)
 		switch {
 		case isRequest, isQuestion && (asksWhich || isBarePrompt):
+			if words[i] == "passphrase" {
+				return askedForPhrase
+			}
 			return asked
 		case isQuestion:
 			clearest = mentioned
