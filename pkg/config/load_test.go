@@ -63,6 +63,7 @@ func TestAListedProjectIsOffOrTheReasonIsGiven(t *testing.T) {
 		"~/work/secret/api/**": "", "/**/secret": "", "~/work/sec**": "", "~/other/../work": "",
 		"work/secret": "absolute", ".": "absolute", "": "absolute", "~bob/work": "absolute", "$WORK/secret": "absolute",
 		"/home/$USER/work": "variable", "~/{work,play}": "braces", "~/work/[s": "not closed",
+		"~/work/secret/api/*": "", "~/play, ~/work": "several", "~/play:/work": "several",
 	} {
 		if runtime.GOOS == "windows" && strings.HasPrefix(listed, "/") && !strings.HasPrefix(listed, "/HOME") {
 			continue // With no drive, it is not an absolute path there.

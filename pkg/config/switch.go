@@ -10,6 +10,7 @@ import (
 
 	"hookctl/internal/private"
 	"hookctl/internal/project"
+	"hookctl/internal/strs"
 )
 
 // Switch turns a feature off, everywhere or for some projects.
@@ -53,6 +54,10 @@ func lineage(dir string) []string {
 // namesAny reports whether a listed path stands for one of the folders. Comparing names finds a folder
 // that has been deleted. Asking the disk finds one behind a link, or spelt in another case.
 func namesAny(listed string, folders []string) bool {
+	// Whoever writes "secret/*" means all that is in that folder, and so also a conversation that starts there.
+	if parent, ok := strings.CutSuffix(listed, string(filepath.Separator)+"*"); ok && namesAny(parent, folders) {
+		return true
+	}
 	start, rest := listed, ""
 	if before, _, anyDepth := strings.Cut(listed, "**"); anyDepth {
 		start = filepath.Dir(before)
@@ -122,7 +127,9 @@ func absolute(listed, home string) (string, error) {
 	switch {
 	case !filepath.IsAbs(path):
 		problem = errors.New(`must be an absolute path, or start with "~/"`)
-	case !strings.ContainsAny(path, "$%{[") || private.Exists(path): // It means what it says.
+	case !strings.ContainsAny(path, "$%{[,;:") || private.Exists(path): // It means what it says.
+	case holdsSeveral(path[len(filepath.VolumeName(path)):]):
+		problem = errors.New("holds several folders: give each its own quotes")
 	case strings.ContainsAny(strings.TrimPrefix(path, home), "$%{"):
 		problem = errors.New("holds a variable or braces: write each folder out")
 	case strings.Count(path, "[") > strings.Count(path, "]"):
@@ -132,4 +139,8 @@ func absolute(listed, home string) (string, error) {
 		return "", fmt.Errorf("%q %w", listed, problem)
 	}
 	return filepath.Clean(path), nil
+}
+
+func holdsSeveral(path string) bool {
+	return strs.Contains(strings.ReplaceAll(path, " ", ""), ",/", ",~", ";/", ";~", ":/", ":~")
 }
