@@ -61,3 +61,11 @@ func TestOtherAgentsWorkOnceOurBinariesAreGone(t *testing.T) {
 		})
 	}
 }
+
+func TestGeminiWithoutItsReadToolLosesNoOutput(t *testing.T) {
+	o := rig.NewGemini(t)
+	o.Hookctl("install", "--enable", "--agent", "gemini")
+	o.Write(filepath.Join(o.Project, ".gemini", "settings.json"), `{"tools": {"exclude": ["read_file"]}}`)
+	rig.Contains(t, o.Play(rig.Action{Command: "seq 1 500"})[0], "\n250\n")
+	rig.Contains(t, o.Hookctl("status"), "may take read_file away")
+}

@@ -79,6 +79,10 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 			if !fitsOneRead(text) {
 				return output.ErrDeclined
 			}
+			userFolder := filepath.Join(store.Dir, "..", "..", "..") // The store is in .gemini/tmp/PROJECT.
+			if err := checkReadTool(userFolder, filepath.Join(e.Cwd, ".gemini")); err != nil {
+				return err
+			}
 			shown = store.Path(text)
 			return store.Save(shown, text)
 		},
