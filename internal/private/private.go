@@ -11,6 +11,8 @@ import (
 	"io/fs"
 	"os"
 	"unsafe"
+
+	"hookctl/internal/pages"
 )
 
 // FileMode is the mode of every file that we create.
@@ -67,6 +69,7 @@ func Read(path string, limit int64) (string, error) {
 		return "", fmt.Errorf("%s is %w: %d bytes, and the limit is %d", path, ErrTooLarge, info.Size(), limit)
 	}
 	text := make([]byte, info.Size())
+	pages.PreferHuge(text)
 	size, err := io.ReadFull(file, text)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil // The file has shrunk meanwhile.

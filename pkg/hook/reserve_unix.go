@@ -2,7 +2,11 @@
 
 package hook
 
-import "syscall"
+import (
+	"syscall"
+
+	"hookctl/internal/pages"
+)
 
 // reserve returns an empty slice with that capacity, or nil if the system refuses.
 // Only the part that gets written takes memory. It lies outside Go's heap, where
@@ -10,5 +14,6 @@ import "syscall"
 func reserve(capacity int) []byte {
 	const readWrite, anonymous = syscall.PROT_READ | syscall.PROT_WRITE, syscall.MAP_ANON | syscall.MAP_PRIVATE
 	space, _ := syscall.Mmap(-1, 0, capacity, readWrite, anonymous)
+	pages.PreferHuge(space)
 	return space[:0]
 }

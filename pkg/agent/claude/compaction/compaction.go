@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"hookctl/internal/pages"
 	"hookctl/internal/strs"
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/compact"
@@ -47,6 +48,8 @@ const (
 	mostReplyBytes = 4 << 20
 	largeEvent     = 100 << 10
 	spareMemory    = 40 << 20
+	// heapPerByte is about what a compaction allocates for each byte of its event.
+	heapPerByte = 7
 )
 
 // Handle answers the mod's events, and passes any other on to the classic hook.
@@ -57,6 +60,7 @@ func Handle(classic hook.Handler) hook.Handler {
 			// The process ends in milliseconds, so collecting garbage before memory runs short only costs time.
 			debug.SetGCPercent(-1)
 			debug.SetMemoryLimit(spareMemory + 4*int64(len(call.Input)))
+			pages.PrepareHeap(min(heapPerByte*len(call.Input), spareMemory))
 		}
 		var e event
 		if err := call.Decode(&e); err != nil {
