@@ -47,10 +47,3 @@ func shareOf(part, whole int64) float64 {
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return strs.Thousands(count) + " " + noun
-}

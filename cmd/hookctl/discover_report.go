@@ -19,10 +19,10 @@ func printDiscovery(w io.Writer, report discover.Report) {
 		printModel(w, report)
 	case report.Total.Calls > 0:
 		fmt.Fprintf(w, "No request's usage is recorded in %s, so the cost cannot be modelled.\n",
-			counted(report.Transcripts, "transcript"))
+			strs.Count(report.Transcripts, "transcript"))
 	default:
 		fmt.Fprintf(w, "Found no request and no finished command in %s. Only Claude Code's transcripts can be read.\n",
-			counted(report.Transcripts, "file"))
+			strs.Count(report.Transcripts, "file"))
 	}
 	if report.Total.Calls > 0 {
 		printFilterDiscovery(w, report)
@@ -33,7 +33,7 @@ func printModel(w io.Writer, report discover.Report) {
 	model := report.Model
 	without, with := model.Without, model.With
 	fmt.Fprintf(w, "%s of %s in %s\n\n", bold.on("A replay"),
-		counted(without.Requests, "request"), counted(report.Transcripts, "transcript"))
+		strs.Count(without.Requests, "request"), strs.Count(report.Transcripts, "transcript"))
 	row := func(cells ...any) {
 		fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("%-16s  %15s %8s  %14s %8s  %s", cells...), " "))
 	}
@@ -48,7 +48,7 @@ func printModel(w io.Writer, report discover.Report) {
 		{"Early compaction", "time", model.EarlyCompaction},
 	} {
 		row(feature.name, signed(-feature.Context), change(-feature.Context, without.Context),
-			signed(-feature.Cost), change(-feature.Cost, without.Cost), counted(feature.Times, feature.deed))
+			signed(-feature.Cost), change(-feature.Cost, without.Cost), strs.Count(feature.Times, feature.deed))
 	}
 	row("With hookctl", strs.Thousands(with.Context), change(with.Context-without.Context, without.Context),
 		strs.Thousands(with.Cost), change(with.Cost-without.Cost, without.Cost), "")
@@ -62,7 +62,7 @@ func printModel(w io.Writer, report discover.Report) {
 	reads := model.Filter.Reads + model.Compaction.Reads + model.EarlyCompaction.Reads
 	readCost := model.Filter.ReadCost + model.Compaction.ReadCost + model.EarlyCompaction.ReadCost
 	fmt.Fprintf(w, "That is after a charge of %.1f%% for %s of text that it took away and the agent went on to use.\n",
-		100*shareOf(readCost, without.Cost), counted(reads, "read"))
+		100*shareOf(readCost, without.Cost), strs.Count(reads, "read"))
 	if without.Summaries > 0 {
 		fmt.Fprintf(w, "Summaries by the model, for which you wait: %s without hookctl, and %s with it.\n",
 			strs.Thousands(without.Summaries), strs.Thousands(with.Summaries))
@@ -83,7 +83,7 @@ func change(by, whole int64) string { return fmt.Sprintf("%+.1f%%", 100*shareOf(
 func printFilterDiscovery(w io.Writer, report discover.Report) {
 	total := report.Total
 	fmt.Fprintf(w, "\n%s, in estimated tokens of %s, each counted once\n\n",
-		bold.on("The filter alone"), counted(total.Calls, "output"))
+		bold.on("The filter alone"), strs.Count(total.Calls, "output"))
 	fmt.Fprintf(w, "The model read\t%s\n", strs.Thousands(total.Baseline))
 	sources := map[output.Route]string{
 		output.Hook: "commands that succeeded", output.Failure: "commands that failed", output.MCP: "MCP results",
@@ -91,7 +91,7 @@ func printFilterDiscovery(w io.Writer, report discover.Report) {
 	for _, route := range report.Routes {
 		fmt.Fprintf(w, "Saved on %s\t%s (%s), in %s\n", sources[output.Route(route.Name)],
 			strs.Thousands(route.Saved), percent(shareOf(route.Saved, total.Baseline)),
-			counted(route.Shortened, "call"))
+			strs.Count(route.Shortened, "call"))
 	}
 	largestFirst := func(a, b ledger.Totals) int { return cmp.Compare(b.Baseline, a.Baseline) }
 	programs := slices.SortedStableFunc(slices.Values(report.Programs), largestFirst)

@@ -67,7 +67,7 @@ func nthCut(report ledger.Report, number int, scope string) (entry ledger.Entry,
 		return entry, cut, fmt.Errorf("no output has been cut%s", scope)
 	}
 	if number > cuts {
-		return entry, cut, fmt.Errorf("there is no cut %d: the ledger has %s%s", number, counted(cuts, "cut"), scope)
+		return entry, cut, fmt.Errorf("there is no cut %d: the ledger has %s%s", number, strs.Count(cuts, "cut"), scope)
 	}
 	entry = report.Cut(number)
 	if cut, err = output.CutOf(entry); err != nil {

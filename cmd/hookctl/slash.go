@@ -188,7 +188,7 @@ func slashLast(w io.Writer, paths config.Paths, event slashEvent, args []string)
 	fmt.Fprintf(w, "The model was not shown the lines that start with a minus.\n\n%s", fenced("diff", text.String()))
 	if more := len(lines) - slashDiffLines; more > 0 {
 		fmt.Fprintf(w, "\n`hookctl last %d --session %.8s` shows %s more.\n",
-			number, event.SessionID, counted(more, "line"))
+			number, event.SessionID, strs.Count(more, "line"))
 	}
 	return nil
 }

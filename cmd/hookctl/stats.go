@@ -120,25 +120,25 @@ func hasCompactions(totals ledger.CompactionTotals) bool {
 func printCompactions(w io.Writer, totals ledger.CompactionTotals) {
 	if totals.Count > 0 {
 		fmt.Fprintf(w, "Before\t%s in %s, %s of them early\n",
-			strs.Thousands(totals.Before), counted(totals.Count, "compaction"), strs.Thousands(totals.Early))
+			strs.Thousands(totals.Before), strs.Count(totals.Count, "compaction"), strs.Thousands(totals.Early))
 		fmt.Fprintf(w, "After\t%s (%s left)\n",
 			strs.Thousands(totals.After), percent(shareOf(totals.After, totals.Before)))
 		fmt.Fprintf(w, "Time\t%.0f ms as a rule, %.0f ms at most\n", totals.MedianMS, totals.LongestMS)
 	}
-	fmt.Fprintf(w, "Text read back\t%s in %s\n", strs.Thousands(totals.ReadBack), counted(totals.Reads, "read"))
+	fmt.Fprintf(w, "Text read back\t%s in %s\n", strs.Thousands(totals.ReadBack), strs.Count(totals.Reads, "read"))
 	label := "Left to the client"
 	for _, fallback := range totals.Fallbacks {
-		fmt.Fprintf(w, "%s\t%s: %s\n", label, counted(fallback.Count, "time"), fallback.Reason)
+		fmt.Fprintf(w, "%s\t%s: %s\n", label, strs.Count(fallback.Count, "time"), fallback.Reason)
 		label = ""
 	}
 }
 
 func printFiltering(w io.Writer, total ledger.Totals) {
-	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", strs.Thousands(total.Baseline), counted(total.Calls, "call"))
+	fmt.Fprintf(w, "Without hookctl\t%s in %s\n", strs.Thousands(total.Baseline), strs.Count(total.Calls, "call"))
 	fmt.Fprintf(w, "With hookctl\t%s, with %s shortened\n",
-		strs.Thousands(total.Sent), counted(total.Shortened, "call"))
+		strs.Thousands(total.Sent), strs.Count(total.Shortened, "call"))
 	fmt.Fprintf(w, "Read back\t%s, after %s of %s (%s)\n",
-		strs.Thousands(total.ReadBack), strs.Thousands(total.Recovered), counted(total.Cut, "cut"),
+		strs.Thousands(total.ReadBack), strs.Thousands(total.Recovered), strs.Count(total.Cut, "cut"),
 		percent(total.RecoveryRate))
 	fmt.Fprintf(w, "Saved\t%s (%s)\n", strs.Thousands(total.Saved), percent(total.SavedShare))
 }
@@ -163,6 +163,6 @@ func printTunings(w io.Writer, tunings []output.Tuning) {
 		fmt.Fprint(w, "\nTuned\tmode\tbecause of\n")
 	}
 	for _, t := range tunings {
-		fmt.Fprintf(w, "%s\t%s\t%s read back\n", t.Program, t.Mode, counted(t.Recoveries, "cut"))
+		fmt.Fprintf(w, "%s\t%s\t%s read back\n", t.Program, t.Mode, strs.Count(t.Recoveries, "cut"))
 	}
 }

@@ -38,7 +38,7 @@ func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return strconv.Itoa(n) + " " + noun
+	return Thousands(n) + " " + noun
 }
 
 // Thousands spells a number with commas.

@@ -1,10 +1,10 @@
 package claude
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/shellprefix"
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// exitCodeLabel starts the text of a failed command. Its output follows on the next line.
-	exitCodeLabel = "Exit code "
 	// A command that was interrupted, or that ran out of time, ends with one of these codes.
 	exitInterrupted, exitTerminated = 130, 143
 	// cutNotice keeps the footer from promising more than its file holds.
@@ -53,11 +51,8 @@ func afterFailure(call hook.Call) ([]byte, error) {
 // failureJob takes the text of a command that ran to its end and failed. Any
 // other error, such as a refusal, is in the client's words and stays as it is.
 func failureJob(tool, command, text string) (job output.Job, ok bool) {
-	first, printed, _ := strings.Cut(text, "\n")
-	code, labelled := strings.CutPrefix(first, exitCodeLabel)
-	exitCode, err := strconv.Atoi(code)
-	stopped := exitCode == exitInterrupted || exitCode == exitTerminated
-	if !labelled || err != nil || stopped {
+	exitCode, printed := protocol.CutExitCode(text)
+	if exitCode == 0 || exitCode == exitInterrupted || exitCode == exitTerminated {
 		return job, false
 	}
 	job = shellJob(tool, command, printed)

@@ -46,7 +46,7 @@ func newTree() *tree {
 }
 
 // has reports a record that was appended before.
-func (t *tree) has(rec *record) bool { return t.find(rec.UUID) != none }
+func (t *tree) has(rec *header) bool { return t.find(rec.UUID) != none }
 
 func (t *tree) find(uuid string) int32 {
 	if i, ok := t.index[maphash.String(t.seed, uuid)]; ok && uuid != "" {
@@ -55,7 +55,7 @@ func (t *tree) find(uuid string) int32 {
 	return none
 }
 
-func (t *tree) add(line int, rec *record, role role) {
+func (t *tree) add(line int, rec *header, role role) {
 	if rec.UUID == "" && role == noise {
 		return
 	}

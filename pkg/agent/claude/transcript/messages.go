@@ -26,22 +26,13 @@ const EarlyStart = "(hookctl: "
 
 // messageRecord is a record with the full text of its message.
 type messageRecord struct {
-	Type          string    `json:"type"`
-	Subtype       string    `json:"subtype"`
-	UUID          string    `json:"uuid"`
-	Parent        string    `json:"parentUuid"`
-	LogicalParent string    `json:"logicalParentUuid"`
-	Cwd           string    `json:"cwd"`
-	Sidechain     bool      `json:"isSidechain"`
-	Meta          bool      `json:"isMeta"`
-	APIError      bool      `json:"isApiErrorMessage"`
-	Time          time.Time `json:"timestamp"`
-	Message       struct {
+	header
+	Time    time.Time `json:"timestamp"`
+	Message struct {
 		Content api.Content `json:"content"`
 	} `json:"message"`
 	Attachment struct {
-		Type   string      `json:"type"`
-		Mode   string      `json:"commandMode"`
+		attachmentHeader
 		File   string      `json:"filename"`
 		Prompt api.Content `json:"prompt"`
 	} `json:"attachment"`
@@ -88,17 +79,16 @@ type windowReader struct {
 }
 
 func (w *windowReader) add(rec *messageRecord) {
-	link := &record{UUID: rec.UUID, Parent: rec.Parent, LogicalParent: rec.LogicalParent}
-	if rec.Sidechain && w.inMain || w.tree.has(link) {
+	if rec.Sidechain && w.inMain || w.tree.has(&rec.header) {
 		return
 	}
 	// Older clients warm a subagent up in the main file.
 	startsMain := !w.inMain && !rec.Sidechain && rec.Type == "user"
-	if startsMain || rec.Subtype == "compact_boundary" {
+	if startsMain || rec.isCompaction() {
 		w.records = nil
 	}
 	w.inMain, w.folder = w.inMain || startsMain, cmp.Or(w.folder, rec.Cwd)
-	w.tree.add(rec.line, link, rec.role())
+	w.tree.add(rec.line, &rec.header, rec.role())
 	w.records = append(w.records, rec)
 }
 
@@ -107,7 +97,7 @@ func (rec *messageRecord) role() role {
 	switch {
 	case rec.Type == "attachment" || rec.Meta:
 		return aside
-	case rec.Subtype == "compact_boundary" || rec.Type == "assistant":
+	case rec.isCompaction() || rec.Type == "assistant":
 		return turn
 	case rec.Type != "user" || len(content) == 0:
 		return noise
@@ -159,7 +149,7 @@ func (rec *messageRecord) reminders() (blocks []conversation.Block) {
 	case a.Type == "queued_command":
 		blocks = a.Prompt.Blocks()
 		for i := range blocks {
-			if blocks[i].Kind == conversation.Text && cmp.Or(a.Mode, "prompt") == "prompt" {
+			if blocks[i].Kind == conversation.Text && a.isTyped() {
 				blocks[i].Text = MidTurnStart + blocks[i].Text
 			}
 		}

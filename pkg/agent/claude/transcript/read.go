@@ -41,11 +41,11 @@ func readLive(ancestors []conversation.Ancestor, path string) (*reader, error) {
 	tree, repeats, r := newTree(), newRepeats(), newReader()
 	err := eachRecordOf(ancestors, path, everyLine, func(line int, rec *record) bool {
 		switch {
-		case tree.has(rec):
+		case tree.has(&rec.header):
 		case repeats.has(rec):
 			tree.addRepeat(rec)
 		default:
-			tree.add(line, rec, r.read(line, rec))
+			tree.add(line, &rec.header, r.read(line, rec))
 		}
 		return len(tree.index) <= maxRecords
 	})

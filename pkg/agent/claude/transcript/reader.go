@@ -70,7 +70,7 @@ func (r *reader) bookkeeping(rec *record) role {
 		if command, ok := slashCommand(textOf(rec.Content)); ok {
 			r.localCommand(command)
 		}
-	case rec.Subtype == "compact_boundary":
+	case rec.isCompaction():
 		if !r.inMain && !r.Subagent {
 			r.origin.boundary = strings.Clone(rec.UUID)
 		}
@@ -138,7 +138,7 @@ func (r *reader) attachment(rec *record) role {
 		blocks := blocksOf(a.Prompt)
 		text := joinText(blocks)
 		r.withdrawQueued(Typed(text))
-		if cmp.Or(a.Mode, "prompt") == "prompt" && !a.Meta && !a.Origin.machine() {
+		if a.isTyped() {
 			r.add(conversation.Utterance{Manner: conversation.MidTurn, Text: Typed(text), Images: countImages(blocks)})
 		}
 		r.notified(text)

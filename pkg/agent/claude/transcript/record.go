@@ -16,16 +16,7 @@ import (
 // record is one line, without the results of tools. Those are most of the bytes
 // and seldom matter, so they are decoded on demand.
 type record struct {
-	Type           string `json:"type"`
-	Subtype        string `json:"subtype"`
-	UUID           string `json:"uuid"`
-	Parent         string `json:"parentUuid"`
-	LogicalParent  string `json:"logicalParentUuid"`
-	Cwd            string `json:"cwd"`
-	Sidechain      bool   `json:"isSidechain"`
-	Meta           bool   `json:"isMeta"`
-	Summary        bool   `json:"isCompactSummary"`
-	APIError       bool   `json:"isApiErrorMessage"`
+	header
 	Source         string `json:"promptSource"`
 	Origin         origin `json:"origin"`
 	Denial         string `json:"toolDenialKind"`
@@ -49,10 +40,7 @@ type record struct {
 		Content    []block `json:"content"`
 	} `json:"message"`
 	Attachment struct {
-		Type    string  `json:"type"`
-		Mode    string  `json:"commandMode"`
-		Meta    bool    `json:"isMeta"`
-		Origin  origin  `json:"origin"`
+		attachmentHeader
 		Prompt  content `json:"prompt"`
 		Content content `json:"content"`
 	} `json:"attachment"`
@@ -65,8 +53,6 @@ type record struct {
 
 // syntheticModel is the model of an agent's message that the client or a mod wrote.
 const syntheticModel = "<synthetic>"
-
-func (rec *record) isMessage() bool { return rec.Type == "user" || rec.Type == "assistant" }
 
 // writtenAt is zero for a record that does not say. Few callers ask, so it is decoded on demand.
 func (rec *record) writtenAt() time.Time {
@@ -113,13 +99,8 @@ func (rec *record) parse(scratch *[]byte) bool {
 		return false
 	}
 	if len(rec.Message.Content) == 0 && rec.isMessage() {
-		var plain struct {
-			Message struct {
-				Content string `json:"content"`
-			} `json:"message"`
-		}
-		if decode(rec.line, &plain); plain.Message.Content != "" {
-			rec.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
+		if text := plainText(rec.line); text != "" {
+			rec.Message.Content = []block{{Type: "text", Text: text}}
 		}
 	}
 	return true
@@ -149,13 +130,6 @@ func (rec *record) parseAroundOutcome(scratch *[]byte) bool {
 	*rec = record{number: rec.number, line: rec.line}
 	return false
 }
-
-// origin is who sent a message. Older clients do not say.
-type origin struct {
-	Kind string `json:"kind"`
-}
-
-func (o origin) machine() bool { return o.Kind != "" && o.Kind != "human" }
 
 // content is a string or a list of blocks.
 type content = json.RawMessage
@@ -202,16 +176,13 @@ type toolInput struct {
 
 // outcome is the client's own account of a tool's result.
 type outcome struct {
-	Interrupted   bool   `json:"interrupted"`
-	Image         bool   `json:"isImage"`
-	BackgroundID  string `json:"backgroundTaskId"`
-	PersistedPath string `json:"persistedOutputPath"`
-	Async         bool   `json:"isAsync"`
-	AgentID       string `json:"agentId"`
-	Success       *bool  `json:"success"`
-	Plan          string `json:"plan"`
-	File          string `json:"filePath"`
-	Task          struct {
+	BackgroundID string `json:"backgroundTaskId"`
+	Async        bool   `json:"isAsync"`
+	AgentID      string `json:"agentId"`
+	Success      *bool  `json:"success"`
+	Plan         string `json:"plan"`
+	File         string `json:"filePath"`
+	Task         struct {
 		ID id `json:"id"`
 	} `json:"task"`
 }

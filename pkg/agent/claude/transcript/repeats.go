@@ -19,7 +19,7 @@ func newRepeats() *repeats { return &repeats{seed: maphash.MakeSeed(), inView: m
 // has reports whether the record repeats an earlier one. It is to be asked of each record in order.
 func (r *repeats) has(rec *record) bool {
 	switch {
-	case rec.Subtype == "compact_boundary" && len(r.inView) > 0:
+	case rec.isCompaction() && len(r.inView) > 0:
 		// A fork opens with a compaction, and there the kept messages are the only ones.
 		r.expected, r.inView, r.marked = r.inView, map[uint64]int32{}, false
 		return false

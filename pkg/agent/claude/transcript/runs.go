@@ -2,9 +2,9 @@ package transcript
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 
+	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/conversation"
 )
 
@@ -20,7 +20,7 @@ func (r *reader) ranCommand(rec *record, call, result block) {
 		r.remembered(result.CallID, rec.textOf(result))
 	}
 	if result.Failed {
-		run.ExitCode, run.Output = cutExitCode(rec.textOf(result))
+		run.ExitCode, run.Output = protocol.CutExitCode(rec.textOf(result))
 		if run.ExitCode == 0 || strings.Contains(run.Output, interruption) {
 			return // It was refused or stopped.
 		}
@@ -59,13 +59,4 @@ func (r *reader) committed(run conversation.Run, output string) {
 		run.Output = output
 		r.Commits = appendLast(r.Commits, conversation.Commit{Unreported: &run}, maxCommits)
 	}
-}
-
-// cutExitCode returns 0 for an error that did not come from the command.
-func cutExitCode(text string) (code int, output string) {
-	first, output, _ := strings.Cut(text, "\n")
-	if number, ok := strings.CutPrefix(first, "Exit code "); ok {
-		code, _ = strconv.Atoi(number)
-	}
-	return code, output
 }

@@ -102,10 +102,8 @@ func speechesIn(rec *record) (speeches []Speech) {
 		}
 	case rec.Type == "user":
 		return userSpeeches(rec)
-	case attachment.Type == "queued_command" && cmp.Or(attachment.Mode, "prompt") == "prompt":
-		if !attachment.Meta && !attachment.Origin.machine() {
-			return []Speech{{ByUser: true, Text: asTyped(textOf(attachment.Prompt))}}
-		}
+	case attachment.isTyped():
+		return []Speech{{ByUser: true, Text: asTyped(textOf(attachment.Prompt))}}
 	case rec.Operation == "enqueue":
 		return []Speech{{ByUser: true, Queued: true, Text: asTyped(textOf(rec.Content))}}
 	}

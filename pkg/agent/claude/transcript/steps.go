@@ -33,15 +33,9 @@ type Step struct {
 
 // stepRecord is the part of a line that a Step needs.
 type stepRecord struct {
-	Type       string `json:"type"`
-	Subtype    string `json:"subtype"`
-	UUID       string `json:"uuid"`
+	header
 	Time       string `json:"timestamp"`
-	Cwd        string `json:"cwd"`
 	Entrypoint string `json:"entrypoint"`
-	Sidechain  bool   `json:"isSidechain"`
-	Meta       bool   `json:"isMeta"`
-	Summary    bool   `json:"isCompactSummary"`
 	Compaction struct {
 		Trigger string `json:"trigger"`
 	} `json:"compactMetadata"`
@@ -98,18 +92,11 @@ func (rec *stepRecord) parse(line []byte) bool {
 	if isRequestCopy(line) || !decode(line, rec) {
 		return false
 	}
-	if rec.Type != "user" && rec.Type != "assistant" {
-		return rec.Subtype == "compact_boundary"
+	if !rec.isMessage() {
+		return rec.isCompaction()
 	}
-	// An api.Content would take a plain text too, but at the price of a second pass over every list.
 	if len(rec.Message.Content) == 0 {
-		var plain struct {
-			Message struct {
-				Content string `json:"content"`
-			} `json:"message"`
-		}
-		decode(line, &plain)
-		rec.Message.Content = []api.Block{{Type: "text", Text: plain.Message.Content}}
+		rec.Message.Content = []api.Block{{Type: "text", Text: plainText(line)}}
 	}
 	return true
 }
@@ -121,7 +108,7 @@ func (rec *stepRecord) step() Step {
 		Unfinished: rec.Outcome.Interrupted || rec.Outcome.BackgroundID != "", SavedAt: rec.Outcome.SavedAt,
 	}
 	step.Time, _ = time.Parse(time.RFC3339, rec.Time)
-	if rec.Subtype == "compact_boundary" {
+	if rec.isCompaction() {
 		step.Compaction = cmp.Or(rec.Compaction.Trigger, "auto")
 		return step
 	}
