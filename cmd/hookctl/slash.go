@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"hookctl/internal/strs"
@@ -182,15 +183,39 @@ func slashLast(w io.Writer, paths config.Paths, event slashEvent, args []string)
 	printCut(&text, paths, entry, cut)
 	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 	text.Reset()
-	for _, line := range lines[:min(len(lines), slashDiffLines)] {
+	shown := shortenRuns(lines)
+	for _, line := range shown[:min(len(shown), slashDiffLines)] {
 		fmt.Fprintf(&text, "%.500s\n", line)
 	}
 	fmt.Fprintf(w, "The model was not shown the lines that start with a minus.\n\n%s", fenced("diff", text.String()))
-	if more := len(lines) - slashDiffLines; more > 0 {
-		fmt.Fprintf(w, "\n`hookctl last %d --session %.8s` shows %s more.\n",
-			number, event.SessionID, strs.Count(more, "line"))
+	if len(lines) > slashDiffLines {
+		fmt.Fprintf(w, "\n`hookctl last %d --session %.8s` shows all %s.\n",
+			number, event.SessionID, strs.Count(len(lines), "line"))
 	}
 	return nil
+}
+
+// shortenRuns leaves out the middle of each run of dropped lines, if the diff is too long
+// for the screen. Else its first run would fill the screen, and hide the others.
+func shortenRuns(diff []string) (short []string) {
+	const eachEnd = 3
+	if len(diff) <= slashDiffLines {
+		return diff
+	}
+	for len(diff) > 0 {
+		run := 1
+		for run < len(diff) && strings.HasPrefix(diff[0], "-") && strings.HasPrefix(diff[run], "-") {
+			run++
+		}
+		if hidden := run - 2*eachEnd; hidden > 1 {
+			gap := "-⋮ " + strs.Count(hidden, "more line")
+			short = append(short, slices.Concat(diff[:eachEnd], []string{gap}, diff[run-eachEnd:run])...)
+		} else {
+			short = append(short, diff[:run]...)
+		}
+		diff = diff[run:]
+	}
+	return short
 }
 
 // indented sets in each line of a writer that is given one whole line at a time.
