@@ -3,6 +3,7 @@
 package recovery
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,7 +97,7 @@ func (s Store) prepare() error {
 		return errors.New("there is no folder to save in")
 	}
 	if !s.shared {
-		return errors.Join(private.Dir(filepath.Dir(s.Dir)), private.Dir(s.Dir))
+		return cmp.Or(private.Dir(filepath.Dir(s.Dir)), private.Dir(s.Dir))
 	}
 	if err := private.Dir(s.Dir); err != nil {
 		return err
