@@ -6,22 +6,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/pages"
 	"hookctl/internal/strs"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output/discover"
 )
 
-// A replay makes much garbage and keeps little, so the heap may grow by this many percent, up to this size.
-const (
-	discoverGrowth = 400
-	discoverMemory = 150 << 20
-)
+const discoverMemory = 150 << 20
 
 func discoverVerb() *cli.Command {
 	return &cli.Command{
@@ -51,8 +47,7 @@ func discoverSavings(c *cli.Context, paths config.Paths) error {
 	if err != nil {
 		return withHint(err, "Name Claude Code's .jsonl files, or a folder that holds some.")
 	}
-	debug.SetGCPercent(discoverGrowth)
-	debug.SetMemoryLimit(discoverMemory)
+	pages.CollectSeldom(discoverMemory)
 	replay := &discover.Replay{Paths: paths}
 	stop := showProgress(replay, transcripts)
 	report := replay.Run(transcripts)

@@ -10,10 +10,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/pages"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/config"
 	"hookctl/pkg/memory/recall"
 )
+
+const recallMemory = 64 << 20
 
 func recallVerb() *cli.Command {
 	return &cli.Command{
@@ -86,6 +89,7 @@ func searchPassages(c *cli.Context, paths config.Paths, memory config.Switch) ([
 	for _, folder := range folders {
 		transcripts = append(transcripts, transcript.In(folder)...)
 	}
+	pages.CollectSeldom(recallMemory)
 	passages, unreadable := recall.Search(transcripts, memory, query, limit)
 	if unreadable != nil {
 		fmt.Fprintln(c.App.ErrWriter, "hookctl: some conversations were not searched:", unreadable)

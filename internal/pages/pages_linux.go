@@ -1,5 +1,3 @@
-// Package pages asks Linux for memory in huge pages. A short-lived process that fills megabytes
-// otherwise spends a third of its time on faults, one for each 4 KB. Other systems take no such hint.
 package pages
 
 import (
@@ -10,7 +8,7 @@ import (
 // worthwhile is the least size that is sure to hold a whole huge page.
 const worthwhile = 4 << 20
 
-// PreferHuge is a hint for new memory that is about to be filled.
+// PreferHuge asks for huge pages behind new memory that is about to be filled. It is only a hint.
 func PreferHuge(space []byte) {
 	if len(space) >= worthwhile {
 		_ = syscall.Madvise(space, syscall.MADV_HUGEPAGE)

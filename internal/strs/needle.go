@@ -31,7 +31,7 @@ func NeedleOf(text string) Needle {
 }
 
 // In is strings.Contains.
-func (n Needle) In(text string) bool { return n.index(text) >= 0 }
+func (n Needle) In(text string) bool { return n.Index(text) >= 0 }
 
 // InBytes is bytes.Contains.
 func (n Needle) InBytes(text []byte) bool {
@@ -40,13 +40,14 @@ func (n Needle) InBytes(text []byte) bool {
 
 // Cut is strings.Cut.
 func (n Needle) Cut(text string) (before, after string, found bool) {
-	if i := n.index(text); i >= 0 {
+	if i := n.Index(text); i >= 0 {
 		return text[:i], text[i+len(n.text):], true
 	}
 	return text, "", false
 }
 
-func (n Needle) index(text string) int {
+// Index is strings.Index.
+func (n Needle) Index(text string) int {
 	const freeTries, bytesPerTry = 8, 16
 	last := len(text) - len(n.text)
 	for start, tries := 0, 0; start <= last; start, tries = start+1, tries+1 {

@@ -3,8 +3,10 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 
+	"hookctl/internal/parallel"
 	"hookctl/internal/strs"
 	"hookctl/pkg/conversation"
 )
@@ -27,12 +29,14 @@ type Memory struct {
 func New(digest *conversation.Digest, source string) *Memory {
 	m := &Memory{Digest: *digest, Source: source, Failures: stillFailing(digest.Runs)}
 	m.Runs, m.Commits = nil, latestCommits(digest.Commits)
-	m.cleanTalk()
-	m.cleanWork()
+	// What the user said is judged by the agent's words before it, as they were.
+	var endings []conversation.Ending
+	parallel.Do(m.cleanSaid, m.cleanWork, func() { endings = cleanedEndings(m.Endings) })
+	m.Endings = endings
 	return m
 }
 
-func (m *Memory) cleanTalk() {
+func (m *Memory) cleanSaid() {
 	for i, u := range m.Said {
 		// An answer may be a bare password, which only the question shows.
 		question := m.RepliesTo(i)
@@ -41,12 +45,14 @@ func (m *Memory) cleanTalk() {
 		}
 		m.Said[i].Text, m.Said[i].About = CleanReply(question, u.Text), CleanLine(u.About)
 	}
-	for i, ending := range m.Endings {
-		m.Endings[i].Words = Clean(ending.Words)
+}
+
+func cleanedEndings(endings []conversation.Ending) []conversation.Ending {
+	cleaned := slices.Clone(endings)
+	for i := range cleaned {
+		cleaned[i].Words = Clean(cleaned[i].Words)
 	}
-	for i, question := range m.Questions {
-		m.Questions[i] = CleanLine(question)
-	}
+	return cleaned
 }
 
 func (m *Memory) cleanWork() {
@@ -54,6 +60,9 @@ func (m *Memory) cleanWork() {
 		for _, text := range texts {
 			*text = CleanLine(*text)
 		}
+	}
+	for i := range m.Questions {
+		cleanLines(&m.Questions[i])
 	}
 	for i := range m.Tasks {
 		cleanLines(&m.Tasks[i].ID, &m.Tasks[i].Subject, &m.Tasks[i].Details)

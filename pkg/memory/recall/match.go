@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
+
+	"hookctl/internal/strs"
 )
 
 // How much a term counts, by where it stands in a word of the text.
@@ -76,8 +77,9 @@ func (q Query) match(text string) (m match, found bool) {
 
 // find returns the best way in which a term occurs, and the offsets at which it does.
 func find(text, term string) (best float64, offsets []int) {
+	needle := strs.NeedleOf(term)
 	for at := 0; best < wholeWord || len(offsets) < maxPlaces; at += len(term) {
-		next := strings.Index(text[at:], term)
+		next := needle.Index(text[at:])
 		if next < 0 {
 			break
 		}

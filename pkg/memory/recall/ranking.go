@@ -48,16 +48,15 @@ func newRanking(query Query) *ranking {
 	}
 }
 
-func (r *ranking) add(path string, speech transcript.Speech) {
+func (r *ranking) add(next *candidate) {
 	r.messages++
-	m, found := r.query.match(speech.Text)
-	if !found {
+	if len(next.closest) == 0 {
 		return
 	}
-	for _, p := range m.closest {
+	for _, p := range next.closest {
 		r.holding[p.term]++
 	}
-	next := &candidate{Speech: speech, match: m, path: path, hash: maphash.String(r.seed, speech.Text)}
+	next.hash = maphash.String(r.seed, next.Text)
 	r.bytes += next.bytes()
 	if held := r.byText[next.hash]; held == nil {
 		r.candidates, r.byText[next.hash] = append(r.candidates, next), next

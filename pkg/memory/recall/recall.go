@@ -36,10 +36,12 @@ type Passage struct {
 func Search(transcripts []string, where config.Switch, query Query, limit int) ([]Passage, error) {
 	ranking, allowed := newRanking(query), remembering(where.On)
 	var unreadable error
+	matching := matcher{ranking: ranking}
 	for _, path := range slices.Sorted(slices.Values(transcripts)) {
-		err := eachAllowed(path, allowed, func(speech transcript.Speech) { ranking.add(path, speech) })
+		err := eachAllowed(path, allowed, func(speech transcript.Speech) { matching.add(path, speech) })
 		unreadable = errors.Join(unreadable, err)
 	}
+	matching.flush()
 	passages, best := []Passage{}, ranking.best(limit)
 	for _, c := range best {
 		// What holds only the common words of a query is no answer to it.

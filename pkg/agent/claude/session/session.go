@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"hookctl/internal/pages"
 	"hookctl/internal/private"
 	"hookctl/pkg/agent/claude/transcript"
 	"hookctl/pkg/memory"
@@ -45,6 +46,8 @@ func (s *Session) IsSubagent() bool { return s.name != s.ID }
 // Build reads the memory of the transcript at a path. It is nil if there
 // is nothing to remember, as in another agent's transcript.
 func Build(path string) (*memory.Memory, error) {
+	const memoryLimit = 80 << 20
+	pages.CollectSeldom(memoryLimit)
 	digest, err := transcript.ReadFile(path)
 	if err != nil || digest.Empty() {
 		return nil, err
