@@ -20,7 +20,8 @@ func filterVerb() *cli.Command {
 	return &cli.Command{
 		Name:        "filter",
 		Usage:       "filter stdin to stdout as the hook would",
-		Description: "Works whether the hooks are on or off.\n\nExample:\n  go test -v ./... | hookctl filter --command 'go test -v ./...' --explain",
+		Description: "Works whether the hooks are on or off.\n\n" +
+			"Example:\n  go test -v ./... | hookctl filter --command 'go test -v ./...' --explain",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "command", Usage: "the command line `CMD` that printed the text"},
 			&cli.IntFlag{Name: "exit-code", Usage: "its exit code `N`"},
@@ -63,7 +64,8 @@ func readOutput(from io.Reader) (string, error) {
 		_, err = io.Copy(&text, io.LimitReader(from, filter.MaxSize+1-usualSize))
 	}
 	if text.Len() > filter.MaxSize {
-		return "", withHint(fmt.Errorf("the input is larger than the limit of %d MiB", filter.MaxSize>>20), "Pass a part of it, as with `tail -c 50000000`.")
+		return "", withHint(fmt.Errorf("the input is larger than the limit of %d MiB", filter.MaxSize>>20),
+			"Pass a part of it, as with `tail -c 50000000`.")
 	}
 	return text.String(), err
 }

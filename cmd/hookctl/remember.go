@@ -109,7 +109,8 @@ func withSandboxHint(err error, paths config.Paths) error {
 func isRecorded(conversation *session.Session) bool {
 	stdout, err := os.Stdout.Stat()
 	isDiscarded := err != nil || stdout.Mode()&fs.ModeDevice != 0
-	return !isDiscarded && conversation.ID == conversation.Paths.Claude.Session && private.Exists(conversation.Transcript)
+	isOurs := conversation.ID == conversation.Paths.Claude.Session
+	return !isDiscarded && isOurs && private.Exists(conversation.Transcript)
 }
 
 // notesTarget finds the project and the conversation that the flags name. With --project there is no conversation.

@@ -18,7 +18,7 @@ func TestACommitThatGitDidNotReportIsListedIfItIsKnownToHaveSucceeded(t *testing
 		{conversation.Run{Command: `git commit -qmRound && git commit --message Tax`}, " Round| Tax"},
 		{conversation.Run{Command: "git commit -q -m \"$(cat <<'EOF'\nRound\n\nWhy.\nEOF\n)\""}, " Round"},
 		{conversation.Run{Command: "git commit -qF - <<EOF\nRound\nEOF"}, " Round"},
-		{conversation.Run{Command: "git commit -qm Round; git log --oneline", Output: "1a2b3c4 Round"}, "1a2b3c4 Round"},
+		{conversation.Run{Command: "git commit -qm Tax; git log --oneline", Output: "1a2b3c4 Tax"}, "1a2b3c4 Tax"},
 		{conversation.Run{Command: "git commit -qm Round && git commit -q --amend -m Round"}, " Round"},
 
 		{conversation.Run{Command: "git commit -qm Round; git log --oneline", Output: "1a2b3c4 Start"}, ""},

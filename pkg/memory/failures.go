@@ -68,7 +68,9 @@ func (c commandLine) isAmong(later commandLine, commands []string) bool {
 // readCommandLine takes a line that is not bash as one command, which only the same line settles.
 func readCommandLine(run conversation.Run) (c commandLine) {
 	if !run.PowerShell {
-		eachStatement(run.Command, func(statement *syntax.Stmt, decides bool) { c.add(run.Command, statement, decides) })
+		eachStatement(run.Command, func(statement *syntax.Stmt, decides bool) {
+			c.add(run.Command, statement, decides)
+		})
 	}
 	if len(c.deciding) == 0 {
 		c.deciding = []string{strings.TrimSpace(run.Command)}

@@ -163,7 +163,7 @@ func TestLastShowsExactlyWhatTheModelWasNotShown(t *testing.T) {
 	rig.Contains(t, shown, "kept two")
 	rig.Lacks(t, text, "\n-kept two\n", "\n+kept two\n")
 	rig.Contains(t, text, "\n-1500\n", "\n-2500\n")
-	rig.Contains(t, slash(s, "s1", "last"), "````diff\n$ ./count", "more lines\n", "kept two", "--session s1")
+	rig.Contains(t, slash(s, "s1", "last"), "````diff\n$ ./count", "more lines\n", "\n-1985\n", "--session s1")
 	rig.Contains(t, slash(s, "s1", ""), "in 1 call", "Latest cuts", `./count "twice" #`)
 	rig.Contains(t, slash(s, "s1", "last 2"), "there is no cut 2")
 

@@ -14,7 +14,7 @@ func lastOperand(text string, word span) span {
 		return span{}
 	}
 	var operands []span
-	flags := ""
+	var flags strings.Builder
 	for at := word.to; at < len(text) && isBlank(text[at]); {
 		at = skip(text, at, isBlank)
 		if at == len(text) || at > word.to+maxLookAhead || strings.IndexByte("|;&<>#`\n", text[at]) >= 0 {
@@ -22,17 +22,18 @@ func lastOperand(text string, word span) span {
 		}
 		value, quoted := valueAt(text, at)
 		if !quoted && text[at] == '-' {
-			flags += value.of(text)
+			flags.WriteString(value.of(text))
 		} else if !isAll(value.of(text), strs.IsDigit) || len(operands) > 0 { // A number before them is a flag's.
 			operands = append(operands, value)
 		}
 		at = skip(text, value.to, func(c byte) bool { return !isSpace(c) && strings.IndexByte("|;&`", c) < 0 })
 	}
 	wanted := 3 // The file, the user and the password.
-	if isRabbit || strings.Contains(flags, "n") {
+	if isRabbit || strings.Contains(flags.String(), "n") {
 		wanted = 2
 	}
-	isGiven := strings.Contains(flags, "b") || isRabbit && strings.Contains(commandBefore(text, word.from), "rabbitmq")
+	isRabbitVerb := isRabbit && strings.Contains(commandBefore(text, word.from), "rabbitmq")
+	isGiven := isRabbitVerb || strings.Contains(flags.String(), "b")
 	if !isGiven || len(operands) < wanted || isPlaceholder(operands[wanted-1].of(text)) {
 		return span{}
 	}

@@ -21,8 +21,8 @@ func (r *reader) ranCommand(rec *record, call, result block) {
 	}
 	if result.Failed {
 		run.ExitCode, run.Output = protocol.CutExitCode(rec.textOf(result))
-		if run.ExitCode == 0 || strings.Contains(run.Output, interruption) {
-			return // It was refused or stopped.
+		if run.ExitCode == 0 {
+			return // It was refused.
 		}
 	} else if job := backgroundID(rec); job != "" {
 		r.startJob(conversation.Job{ID: job, Description: call.target()})
@@ -31,7 +31,9 @@ func (r *reader) ranCommand(rec *record, call, result block) {
 	if strings.Contains(run.Command, "commit") {
 		r.committed(run, rec.textOf(result))
 	}
-	r.Runs = appendLast(r.Runs, run, maxRuns)
+	if wasStopped := strings.Contains(run.Output, interruption); !wasStopped {
+		r.Runs = appendLast(r.Runs, run, maxRuns)
+	}
 }
 
 // backgroundID names the job that a command became, at once or after a timeout.
