@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
 )
 
 // Log is an append-only file of lines that many processes share. Once it has
@@ -44,13 +43,13 @@ func (l Log) rotate() error {
 
 // Read returns both halves, oldest line first. A missing log is empty.
 func (l Log) Read() (string, error) {
-	var all strings.Builder
+	var all string
 	for _, path := range []string{l.Older(), l.Path} {
 		text, err := Read(path, 16*l.Limit)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}
-		all.WriteString(text)
+		all += text
 	}
-	return all.String(), nil
+	return all, nil
 }

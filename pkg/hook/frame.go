@@ -13,6 +13,7 @@ import (
 
 	"hookctl/internal/version"
 	"hookctl/pkg/hook/errlog"
+	_ "hookctl/pkg/hook/stack" // for a quicker start
 )
 
 const (

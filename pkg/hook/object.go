@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"sync"
 	"unicode/utf8"
 	"unsafe"
@@ -95,6 +96,12 @@ func (o Object) Raw(name string) []byte {
 // Text is a field's string. It is empty if the field is missing or of another type.
 func (o Object) Text(name string) string { return Unquote(o.Raw(name)) }
 
+// Number is a field's number. It is 0 if the field is missing or of another type.
+func (o Object) Number(name string) float64 {
+	number, _ := strconv.ParseFloat(string(o.Raw(name)), 64)
+	return number
+}
+
 // IsTrue reports whether a field is true.
 func (o Object) IsTrue(name string) bool { return string(o.Raw(name)) == "true" }
 
@@ -134,11 +141,19 @@ func (o Object) With(name string, value []byte) Object {
 
 // JSON spells the object.
 func (o Object) JSON() []byte {
-	fields := make([][]byte, len(o))
-	for i, field := range o {
-		fields[i] = slices.Concat(Quote(field.name), []byte(":"), field.value)
+	size := len("{}")
+	for _, field := range o {
+		size += len(field.name) + len(`"":,`) + len(field.value)
 	}
-	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}"))
+	text := append(make([]byte, 0, size), '{')
+	for i, field := range o {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text, _ = jsontext.AppendQuote(text, field.name)
+		text = append(append(text, ':'), field.value...)
+	}
+	return append(text, '}')
 }
 
 // Quote spells a text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

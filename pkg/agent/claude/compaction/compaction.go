@@ -20,7 +20,7 @@ import (
 	"hookctl/pkg/output/recovery"
 )
 
-// event is what the mod sends: ModCompact with the conversation, or ModPause between two turns.
+// event is the mod's ModCompact, which carries the conversation.
 type event struct {
 	protocol.Event
 	Trigger      string        `json:"trigger"`
@@ -31,7 +31,8 @@ type event struct {
 	// summary. A Rehearsal only asks whether it would be worth starting.
 	Early     bool `json:"early"`
 	Rehearsal bool `json:"rehearsal"`
-	pause
+	// Tokens is the size of the context by the client's count, in a Rehearsal.
+	Tokens int `json:"tokens"`
 }
 
 // The reasons to fall back that are not the compaction's own.
@@ -61,24 +62,21 @@ func Handle(classic hook.Handler) hook.Handler {
 			debug.SetGCPercent(-1)
 			debug.SetMemoryLimit(spareMemory + 4*int64(len(call.Input)))
 			pages.PrepareHeap(min(heapPerByte*len(call.Input), spareMemory))
+		} else if shared, fields, _ := protocol.Read(call); shared.Is("ModPause") {
+			return answerPause(call.Paths, &event{Event: shared}, pauseIn(fields))
 		}
 		var e event
 		if err := call.Decode(&e); err != nil {
 			return nil, err
 		}
-		if !e.Is("ModCompact") && !e.Is("ModPause") {
+		if !e.Is("ModCompact") {
 			e.store().TakeKept(e.AgentID) // The client is writing a summary after all.
 			return classic(call)
-		}
-		if e.Is("ModPause") {
-			_ = e.keepArchives(transcriptStart(e.TranscriptPath)) // The next turn tries again.
 		}
 		conf, err := call.Paths.Load()
 		switch {
 		case !conf.Compact.On(e.Cwd):
 			return nil, err
-		case e.Is("ModPause"):
-			return e.advise(conf.Compact)
 		case e.Trigger == "precompute":
 			return hook.Encode(reply{Skip: "hookctl needs no head start"})
 		}

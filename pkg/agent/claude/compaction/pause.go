@@ -11,13 +11,31 @@ import (
 
 // pause is the state of the client between two turns.
 type pause struct {
-	Tokens      int     `json:"tokens"`
-	IdleMS      float64 `json:"idle_ms"`
-	CacheLeftMS float64 `json:"cache_left_ms"`
+	Tokens      int
+	IdleMS      float64
+	CacheLeftMS float64
 	// Status is idle unless a turn runs or a question waits, and Typing tells that the prompt box holds text.
-	Status      string `json:"status"`
-	Typing      bool   `json:"typing"`
-	Interactive bool   `json:"interactive"`
+	Status      string
+	Typing      bool
+	Interactive bool
+}
+
+// pauseIn reads a ModPause. One comes after every turn, so it does without the start-up of Call.Decode.
+func pauseIn(fields hook.Object) pause {
+	return pause{
+		Tokens: int(fields.Number("tokens")),
+		IdleMS: fields.Number("idle_ms"), CacheLeftMS: fields.Number("cache_left_ms"),
+		Status: fields.Text("status"), Typing: fields.IsTrue("typing"), Interactive: fields.IsTrue("interactive"),
+	}
+}
+
+func answerPause(paths config.Paths, e *event, p pause) ([]byte, error) {
+	_ = e.keepArchives(transcriptStart(e.TranscriptPath)) // The next turn tries again.
+	conf, err := paths.Load()
+	if !conf.Compact.On(e.Cwd) {
+		return nil, err
+	}
+	return p.advise(conf.Compact)
 }
 
 // advice tells the mod to go on, or when to ask again. With neither it waits for the next turn.

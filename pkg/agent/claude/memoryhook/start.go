@@ -14,31 +14,29 @@ import (
 // SessionStart replies to a compaction with the brief. It tells a new conversation
 // the repository's notes, and where the record of the last conversation is.
 func SessionStart(call hook.Call) ([]byte, error) {
-	var event struct {
-		protocol.Event
-		Source string `json:"source"`
-	}
-	if err := call.Decode(&event); err != nil || !event.Is("SessionStart") {
+	event, fields, err := protocol.Read(call)
+	if err != nil || !event.Is("SessionStart") {
 		return nil, err
 	}
-	s, err := Open(call, event.Event)
+	source := fields.Text("source")
+	s, err := Open(call, event)
 	switch {
 	case s == nil:
 		return nil, err
-	case event.Source == "compact":
+	case source == "compact":
 		return AfterCompaction(s, recovery.ForConversation(event.TranscriptPath).TakeKept(event.AgentID))
 	case s.IsSubagent():
 		return nil, nil
 	}
 	if s.Settings.PointsToLast() {
-		err = s.LogStart(event.Source)
+		err = s.LogStart(source)
 	}
 	// A conversation that is resumed or forked still holds what it was told at its start.
-	if event.Source != "startup" && event.Source != "clear" {
+	if source != "startup" && source != "clear" {
 		return nil, err
 	}
 	notes, badNotes := s.Notes().Read()
-	pointer, badPointer := pointToLast(s, event.Source == "clear")
+	pointer, badPointer := pointToLast(s, source == "clear")
 	reply, badReply := contextReply(strings.TrimSpace(render.ProjectNotes(notes) + "\n" + pointer))
 	return reply, errors.Join(err, badNotes, badPointer, badReply)
 }
