@@ -20,6 +20,7 @@ const (
 	Writes         // gives the file Subject the text of a field
 	Edits          // changes parts of the file Subject
 	Runs           // runs the command Subject
+	Searches       // shows lines of the files that its result or its arguments name
 	Delegates      // has another agent report
 	Plans          // puts a plan to the user
 	Tracks         // changes the task list
@@ -35,8 +36,10 @@ type Act struct {
 	Purpose string
 	// Fields are all of the call's input, in a fixed order.
 	Fields []Field
-	// Changes are those of an edit.
+	// Changes are those of an edit. An edit without any has changed its file in ways that we cannot tell.
 	Changes []Change
+	// Modifies are the files that a command is known to have changed, each by the end of its path.
+	Modifies []string
 	// WholeFile marks a read that asked for all of the file.
 	WholeFile bool
 	// UserSpoke marks a result that holds the user's answer or refusal.

@@ -27,21 +27,19 @@ func (r *renderer) isWhole(p *passage) bool {
 	if p != p.step.text {
 		return r.droppedTokens(p) == 0
 	}
-	// A line such as "File created" is no copy of the file, so it cannot be out of date.
-	current := p.isCurrent() || p.lines == nil && p.tokens <= trifle
-	return r.stays(p.whole) || current && r.droppedTokens(p) <= headerCost
+	return r.stays(p.whole) || p.isCurrent() && r.droppedTokens(p) <= headerCost
 }
 
 // excerpt is what stays of a step's own text, under a marker if anything is amiss.
 func (r *renderer) excerpt(p *passage) string {
 	warning := ""
-	if p.lines != nil {
+	if p.lines != nil || p.outdated {
 		warning = p.step.warning()
 	}
 	switch {
 	case !r.isWhole(p):
 		return joinLines([]string{r.textMarker(p, r.keepsAny(p), warning), r.keptLines(p)})
-	case warning != "" && !strings.Contains(p.text, warning):
+	case warning != "" && !strings.Contains(leadingMarkers(p.text), warning):
 		return joinLines([]string{markerStart + ":" + warning + "]", p.text})
 	}
 	return p.text
@@ -49,7 +47,7 @@ func (r *renderer) excerpt(p *passage) string {
 
 // shortenedCall is the result of a call that has lost its long fields. What stays of those is shown there.
 func (r *renderer) shortenedCall(s *step) []string {
-	if s.changesFile() && s.text.lines == nil {
+	if s.changesFile() && s.text.lines == nil && !s.act.UserSpoke {
 		var newText strings.Builder
 		for _, input := range s.inputs {
 			newText.WriteString(r.keptLines(input))
@@ -145,15 +143,31 @@ func fileLines(pieces []*piece) (first, last int) {
 	return first, last
 }
 
-// numberRange gives the numbers of a text's first line and of its last numbered one.
+// numberRange gives the numbers of a text's first line and of its last numbered
+// one. The gaps of an earlier compaction count as the lines that they stand for.
 func numberRange(text string) (first, last int) {
-	first, _ = cutNumber(text)
+	text = text[len(leadingMarkers(text)):]
+	first, _ = numbersOf(text)
 	for text != "" && last == 0 && first != 0 {
 		start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
-		last, _ = cutNumber(text[start:])
+		_, last = numbersOf(text[start:])
 		text = text[:start]
 	}
 	return first, last
+}
+
+// numbersOf are the numbers that a text's first line stands for, or zeros.
+func numbersOf(text string) (first, last int) {
+	gap, isGap := strings.CutPrefix(text, gapStart)
+	end := strings.IndexAny(gap[:min(len(gap), 30)], ":]")
+	if !isGap || end < 0 {
+		first, _ = cutNumber(text)
+		return first, first
+	}
+	from, to, _ := strings.Cut(strings.TrimPrefix(gap[:end], "line "), "-")
+	first, _ = strconv.Atoi(from) // A gap that only counts its lines gives 0.
+	last, _ = strconv.Atoi(to)
+	return first, max(first, last)
 }
 
 // declarations are the names that were picked to stand for the pieces.

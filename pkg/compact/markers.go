@@ -13,6 +13,7 @@ import (
 const (
 	markerStart = "[hookctl"
 	listStart   = markerStart + " folded "
+	gapStart    = "[… "
 	keptNotice  = markerStart + " kept this notice from the client:]\n"
 	noResult    = markerStart + ": this call has no result]"
 )
@@ -21,7 +22,16 @@ const (
 const PrefaceStart = markerStart + " shortened this conversation."
 
 func isMarker(text string) bool { return strings.HasPrefix(text, markerStart) }
-func isList(text string) bool   { return strings.HasPrefix(text, listStart) }
+func isList(text string) bool   { return strings.Contains(leadingMarkers(text), listStart) }
+
+// leadingMarkers are the lines that earlier compactions have put above a text.
+func leadingMarkers(text string) string {
+	rest := text
+	for isMarker(rest) {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	return text[:len(text)-len(rest)]
+}
 
 func (r *renderer) preface() string {
 	return PrefaceStart + " Nothing was summarised: what stays is exact, and brackets mark what left. " +
@@ -88,7 +98,7 @@ func (r *renderer) gapMarker(gap []*piece) string {
 	if names := r.declarations(gap); names != "" {
 		what += ": " + names
 	}
-	return "[… " + what + "]"
+	return gapStart + what + "]"
 }
 
 func mediaMarker(file string) string {

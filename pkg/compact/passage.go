@@ -34,9 +34,9 @@ type passage struct {
 	// lines and stale are set for the text of a file. Stale lines are no longer in it.
 	lines []string
 	stale []bool
-	// plain is those lines joined. The first numbered of them count up from firstNumber.
-	plain                 string
-	firstNumber, numbered int
+	// numbers are those of the lines in their file, or 0. plain is the lines joined.
+	numbers []int
+	plain   string
 	// outdated marks a text of which nothing is known to be current.
 	outdated bool
 }

@@ -20,14 +20,15 @@ type fileHistory struct {
 	edited, mentioned bool
 }
 
-// newestReads bounds how many later reads of a file each copy is compared with.
-const newestReads = 12
+// A copy is compared with so many later reads of its file, and is given up after so
+// many later edits. Otherwise the time would grow with the square of their number.
+const newestReads, mostEdits = 12, 200
 
 // findStale goes back through the conversation, and marks in each copy of a file
 // what is no longer in the file, or is shown again later.
 func (c *compaction) findStale() {
 	files := map[string]*fileHistory{}
-	var commands []string
+	var commands, modified []string
 	for _, s := range slices.Backward(c.steps) {
 		for p := range s.passages {
 			if p.notice.Kind == FileChange {
@@ -35,10 +36,13 @@ func (c *compaction) findStale() {
 			}
 		}
 		history, name := files[s.file()], s.file()
+		modified = append(modified, s.act.Modifies...)
 		switch {
-		case s.kind == call && s.act.Verb == Runs && s.age <= horizon:
+		case s.act.Verb == Runs && s.age <= horizon:
 			commands = append(commands, s.act.Subject)
-			s.findStaleInOutput(files)
+			s.findStaleInOutput(files, s.act.Subject)
+		case s.act.Verb == Searches && s.age <= horizon:
+			s.findStaleInOutput(files, string(s.call.Input)+s.text.text)
 		case name == "":
 		case history == nil && s.age > horizon:
 			s.outdate()
@@ -47,12 +51,24 @@ func (c *compaction) findStale() {
 				history = new(fileHistory)
 				files[name] = history
 			}
-			history.mentioned = history.mentioned || slices.ContainsFunc(commands, func(command string) bool {
-				return strings.Contains(command, baseName(name))
-			})
+			if slices.ContainsFunc(modified, func(end string) bool { return endsWithPath(name, end) }) {
+				history.superseded, history.edited = true, true
+			}
+			// Past the horizon we have not read the commands, so any of them may have named the file.
+			history.mentioned = history.mentioned || s.age > horizon || namesFile(commands, name)
 			history.visit(s)
 		}
 	}
+}
+
+func namesFile(commands []string, file string) bool {
+	name := baseName(file)
+	return slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(command, name) })
+}
+
+func endsWithPath(file, end string) bool {
+	folder, found := strings.CutSuffix(file, end)
+	return found && (folder == "" || strs.HasSuffix(folder, "/", `\`))
 }
 
 func baseName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
@@ -70,19 +86,21 @@ func (s *step) copies(yield func(*passage) bool) {
 			return
 		}
 	}
-	yield(s.text)
+	// The result of a change is a copy only if it shows lines, unlike "File created".
+	text := s.text.text
+	showsLines := s.act.Verb == Reads || strings.ContainsAny(text, "\t→") || isMarker(text)
+	if showsLines && !isList(text) {
+		yield(s.text)
+	}
 }
 
 func (h *fileHistory) visit(s *step) {
 	s.edited, s.mentioned = h.edited, h.mentioned
-	if h.superseded {
+	if h.edited = h.edited || s.changesFile(); h.superseded {
 		s.outdate()
 		return
 	}
 	for p := range s.copies {
-		if p == s.text && !strings.ContainsAny(p.text, "\t→") && !isMarker(p.text) {
-			continue // A line such as "File created" is no copy.
-		}
 		p.readLines()
 		if slices.ContainsFunc(h.reads[:min(len(h.reads), newestReads)], p.contradicts) {
 			h.superseded, h.edited, s.edited, p.outdated = true, true, true, true
@@ -92,32 +110,29 @@ func (h *fileHistory) visit(s *step) {
 		p.markRepeated(h.shown)
 		if s.act.Verb == Reads {
 			h.shown, h.reads = append(h.shown, p), append(h.reads, p)
-			h.superseded = s.act.WholeFile && p.firstNumber == 1
+			h.superseded = s.act.WholeFile && len(p.numbers) > 0 && p.numbers[0] == 1
 		}
 	}
 	if s.act.Verb != Reads {
 		for _, change := range s.act.Changes {
 			h.replaced = append(h.replaced, replacementOf(change))
 		}
-		h.edited, h.reads, h.superseded = true, nil, s.act.Verb == Writes
+		h.reads, h.superseded = nil, s.act.Changes == nil || len(h.replaced) > mostEdits
 	}
 }
 
 // readLines sets the lines of a copy, without the numbers that a tool put in front of them.
 func (p *passage) readLines() {
 	p.lines = slices.AppendSeq(make([]string, 0, lineCount(p.text)), strings.Lines(p.text))
-	p.stale = make([]bool, len(p.lines))
+	p.stale, p.numbers = make([]bool, len(p.lines)), make([]int, len(p.lines))
 	if p.field != nil {
-		if p.plain = p.text; p.isWrittenFile() {
-			p.firstNumber, p.numbered = 1, len(p.lines)
-		}
-		return
+		p.plain = p.text
 	}
-	p.firstNumber, _ = cutNumber(p.text)
 	for i, line := range p.lines {
-		var number int
-		if number, p.lines[i] = cutNumber(line); number == p.firstNumber+i && p.numbered == i && number > 0 {
-			p.numbered++
+		if p.field == nil {
+			p.numbers[i], p.lines[i] = cutNumber(line)
+		} else if p.isWrittenFile() {
+			p.numbers[i] = i + 1
 		}
 	}
 }
@@ -131,11 +146,16 @@ func (p *passage) plainText() string {
 
 // contradicts reports that two reads differ in a line, so something other than an edit has changed the file.
 func (p *passage) contradicts(later *passage) bool {
-	end := min(p.firstNumber+p.numbered, later.firstNumber+later.numbered)
-	for number := max(p.firstNumber, later.firstNumber); number < end; number++ {
-		before, after := p.lines[number-p.firstNumber], later.lines[number-later.firstNumber]
-		if strings.TrimSpace(before) != strings.TrimSpace(after) {
+	for i, j := 0, 0; i < len(p.numbers) && j < len(later.numbers); {
+		switch {
+		case p.numbers[i] == 0 || p.numbers[i] < later.numbers[j]:
+			i++
+		case later.numbers[j] < p.numbers[i]:
+			j++
+		case strings.TrimSpace(p.lines[i]) != strings.TrimSpace(later.lines[j]):
 			return true
+		default:
+			i++
 		}
 	}
 	return false
@@ -223,10 +243,13 @@ func (p *passage) markRepeated(shown []*passage) {
 	}
 }
 
-// findStaleInOutput treats the output of a command that names a file, such as cat or grep, as a copy of it.
-func (s *step) findStaleInOutput(files map[string]*fileHistory) {
+// findStaleInOutput treats the output of a call such as cat or grep as a copy of each file that naming holds.
+func (s *step) findStaleInOutput(files map[string]*fileHistory, naming string) {
+	if isList(s.text.text) {
+		return
+	}
 	for name, history := range files {
-		if !history.edited || !strings.Contains(s.act.Subject, baseName(name)) {
+		if !history.edited || !strings.Contains(naming, baseName(name)) {
 			continue
 		}
 		if s.edited = true; s.text.lines == nil {

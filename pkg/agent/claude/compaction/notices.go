@@ -29,6 +29,9 @@ func (Client) Classify(text, after string) compact.Notice {
 	body := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), reminderStart))
 	firstLine, _, _ := strings.Cut(body, "\n")
 	file, _, changed := strings.Cut(strings.TrimPrefix(firstLine, transcript.FileChangeStart), transcript.FileChangeEnd)
+	if !changed {
+		file, _, changed = strings.Cut(file, " was modified") // as older clients wrote it
+	}
 	switch {
 	case strings.HasPrefix(body, "The user sent a new message"):
 		return compact.Notice{Kind: compact.UserWords}

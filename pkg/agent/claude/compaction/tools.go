@@ -21,6 +21,7 @@ type arguments []compact.Field
 // Describe tells what a call did. A tool that it does not know is compact.Other.
 func (Client) Describe(call, result *conversation.Block) compact.Act {
 	args := argumentsOf(call.Input)
+	outcome, _, _ := strings.Cut(result.Text, "\n")
 	act := compact.Act{
 		Fields: args, Purpose: args.text("description"),
 		Subject: cmp.Or(args.text("file_path"), args.text("notebook_path"), args.text("command"), args.text("pattern"),
@@ -34,13 +35,20 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 		act.Verb = compact.Writes
 		args.mark("content", compact.NewText)
 	case "Edit", "MultiEdit", "NotebookEdit":
-		act.Verb, act.Changes = compact.Edits, args.changes()
+		// A notebook's old cell is not in the call, and a file may have changed on disk before the edit.
+		if act.Verb = compact.Edits; call.Tool != "NotebookEdit" && !strings.Contains(outcome, "modified on disk") {
+			act.Changes = args.changes()
+		}
 		args.mark("old_string", compact.OldText)
 		args.mark("edits", compact.OldText)
 		args.mark("new_string", compact.NewText)
 		args.mark("new_source", compact.NewText)
 	case "Bash", "PowerShell":
-		act.Verb = compact.Runs
+		act.Verb, act.Modifies = compact.Runs, modifiedFiles(result.Text)
+	case "Grep":
+		if args.text("output_mode") == "content" {
+			act.Verb = compact.Searches
+		}
 	case "Agent", "Task", "TaskOutput":
 		act.Verb = compact.Delegates
 	case "ExitPlanMode":
@@ -52,10 +60,29 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
 		act.Verb = compact.Tracks
 	}
+	changesFile := act.Verb == compact.Edits || act.Verb == compact.Writes
+	if changesFile && strings.Contains(outcome, "The user modified your proposed") {
+		// What the call proposed is not what the file holds.
+		act.UserSpoke, act.Changes = true, nil
+		args.mark("content", compact.OldText)
+		args.mark("new_string", compact.OldText)
+	}
 	if !result.Failed {
 		followWork(&act, call.Tool, args, result.Text)
 	}
 	return act
+}
+
+// modifiedFiles are those that the client lists after a command's output.
+func modifiedFiles(result string) []string {
+	lastLine := result[strings.LastIndexByte(strings.TrimSpace(result), '\n')+1:]
+	_, list, found := strings.Cut(lastLine, " you've previously read: ")
+	if !found {
+		return nil
+	}
+	list, _, _ = strings.Cut(list, ". Call Read")
+	list, _, _ = strings.Cut(list, " and ") // "and 3 more"
+	return strings.Split(list, ", ")
 }
 
 // followWork names the task or the job that a call opens, updates or closes.

@@ -18,7 +18,7 @@ import (
 const (
 	MidTurnStart    = "The user sent a new message while you were working:\n"
 	FileChangeStart = "Note: "
-	FileChangeEnd   = " was modified"
+	FileChangeEnd   = " changed on disk"
 )
 
 // EarlyStart begins what our mod puts after a /compact that no person typed.
