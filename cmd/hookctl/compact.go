@@ -80,8 +80,17 @@ func readWindow(path string) (transcript.Window, error) {
 // compactionText spells the shorter conversation for a person.
 func compactionText(result compact.Result) string {
 	var text strings.Builder
+	// Each call is printed right above its result, also one of several that were made together.
+	calls := map[string]conversation.Block{}
 	for _, message := range result.Messages {
 		for _, block := range message.Blocks {
+			if block.Kind == conversation.Call {
+				calls[block.CallID] = block
+				continue
+			}
+			if call, isResult := calls[block.CallID]; isResult {
+				fmt.Fprintln(&text, bold.on(plain(call.Tool)), plain(string(call.Input)))
+			}
 			writeBlock(&text, message, block)
 		}
 	}
@@ -92,9 +101,6 @@ func compactionText(result compact.Result) string {
 func writeBlock(w io.Writer, message conversation.Message, block conversation.Block) {
 	label, text, indent := "user", block.Text, "  "
 	switch {
-	case block.Kind == conversation.Call:
-		fmt.Fprintln(w, bold.on(plain(block.Tool)), plain(string(block.Input)))
-		return
 	case block.Kind == conversation.Result:
 		label = ""
 	case block.Kind == conversation.Attachment:

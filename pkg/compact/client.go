@@ -23,6 +23,7 @@ const (
 	Searches       // shows lines of the files that its result or its arguments name
 	Delegates      // has another agent report
 	Plans          // puts a plan to the user
+	Asks           // puts questions to the user
 	Tracks         // changes the task list
 	Loads          // loads a skill or a tool
 )
@@ -80,7 +81,8 @@ type NoticeKind uint8
 const (
 	Unfamiliar NoticeKind = iota
 	Routine               // the client says it again when it holds
-	UserWords             // typed while the agent worked
+	UserWords             // typed while the agent worked, or into the shell
+	Mode                  // says whether the agent may only plan. The newest one holds.
 	Skill
 	Summary  // of the conversation before an earlier compaction
 	Report   // from a job or another agent

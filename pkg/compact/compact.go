@@ -83,6 +83,8 @@ type compaction struct {
 	budget, byteBudget int
 	// lastReply is the index of the step that starts the agent's last reply.
 	lastReply int
+	// mode is the newest notice of that kind, if it came as a reminder.
+	mode *passage
 	// name is that of the archive.
 	name string
 	// picks lists the cost of each thing that may stay, most needed first.

@@ -24,6 +24,12 @@ const PrefaceStart = markerStart + " shortened this conversation."
 func isMarker(text string) bool { return strings.HasPrefix(text, markerStart) }
 func isList(text string) bool   { return strings.Contains(leadingMarkers(text), listStart) }
 
+// isOurs tells our own messages from a user's, who may quote a marker to ask about it.
+func isOurs(message string) bool {
+	onlyMarkers := leadingMarkers(message) == message && strings.HasSuffix(message, "]")
+	return strings.HasPrefix(message, keptNotice) || onlyMarkers
+}
+
 // leadingMarkers are the lines that earlier compactions have put above a text.
 func leadingMarkers(text string) string {
 	rest := text
@@ -110,16 +116,6 @@ func (r *renderer) noticeMarker(p *passage) string {
 		return markerStart + " moved the skill's text to " + r.place(p.saved) + ". Read it before following it.]"
 	}
 	return fmt.Sprintf("%s moved a report to %s]", markerStart, r.place(p.saved))
-}
-
-func (r *renderer) skillMarker(s *step) string {
-	var markers []string
-	for _, reminder := range s.reminders {
-		if reminder.notice.Kind == Skill {
-			markers = append(markers, r.noticeMarker(reminder))
-		}
-	}
-	return strings.Join(markers, "\n")
 }
 
 func (r *renderer) noticesMarker(steps []*step) string {

@@ -69,7 +69,9 @@ func (c *compaction) openingPrompt() *step {
 	return nil
 }
 
-func (n Notice) isAboutSetup() bool { return n.Kind == Unfamiliar || n.Kind == Routine }
+func (n Notice) isAboutSetup() bool {
+	return n.Kind == Unfamiliar || n.Kind == Routine || n.Kind == Mode
+}
 
 // overhead is what a step costs apart from its passages.
 func (s *step) overhead() int {

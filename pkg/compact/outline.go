@@ -45,6 +45,8 @@ type step struct {
 	parallel bool
 	// edited and mentioned tell that a later call changed the file, or a later command named it.
 	edited, mentioned bool
+	// hasOldCopy marks a message that came with a file's text, and so cannot stay as it is.
+	hasOldCopy bool
 	// settled marks a command that ran again later.
 	settled bool
 
@@ -143,15 +145,19 @@ func (o *outliner) addUser(message *conversation.Message) error {
 		}
 	}
 	text := strings.Join(texts, "\n")
+	quotesUs := isMarker(text) && !isOurs(strings.TrimSpace(text))
+	untyped, canStay := message.Generated && !quotesUs, message.Handle != "" && results <= 1
 	switch {
+	case attachments > 0 && !canStay:
+		return fmt.Errorf("%w: an image of the user's in a message that cannot stay", ErrUnknown)
 	case last != nil:
 		last.words = text
-	case strings.HasPrefix(text, PrefaceStart) && message.Generated:
+	case strings.HasPrefix(text, PrefaceStart) && untyped && attachments == 0:
 		last = o.add(&step{kind: unseen}, text)
 	case strings.TrimSpace(text) == "" && attachments == 0:
 		o.addLooseReminders(reminders)
 		return nil
-	case message.Generated && attachments == 0:
+	case untyped && attachments == 0:
 		last = o.addNotice(text)
 	default:
 		o.abandonCalls()
@@ -182,7 +188,7 @@ func (o *outliner) addLooseReminders(reminders []string) {
 
 func (o *outliner) addNotice(text string) *step {
 	s := o.add(&step{kind: generated}, text)
-	s.text.notice = o.Client.Classify(text, "")
+	s.text.notice = o.Client.Classify(strings.TrimPrefix(text, keptNotice), "")
 	return s
 }
 

@@ -106,6 +106,10 @@ func TestAnyConversationCompactsSoundlyAgainAndAgain(t *testing.T) {
 			case result.After > budget || result.After > result.Before/3:
 				t.Fatalf("%d tokens became %d, with a budget of %d", result.Before, result.After, budget)
 			}
+			last := result.Messages[len(result.Messages)-1]
+			if s.last().Role == conversation.User && last.Role != conversation.User {
+				t.Fatal("the request would end with the agent's words")
+			}
 			checkValid(t, result.Messages)
 			checkNothingLost(t, s.messages, result)
 			checkWordsInOrder(t, said, textOf(result.Messages))

@@ -12,6 +12,8 @@ const (
 	trifle = 30
 	// lightReminders is what the reminders of a prompt may cost before it is rebuilt without them.
 	lightReminders = 150
+	// newestNotices is how many short notices stay unranked. All of them would fill the budget in the end.
+	newestNotices = 40
 )
 
 // The shares of the budget, in percent, that each kind may take before anything is ranked.
@@ -21,6 +23,7 @@ const (
 	planShare     = 35
 	skillShare    = 35
 	taskShare     = 20
+	questionShare = 10
 	proseShare    = 40
 	// protectedShare bounds them all together, so that some of the work in hand always stays.
 	protectedShare = 85
@@ -30,14 +33,21 @@ const (
 // in any case. The rest is picked in order of need, and what is too large for
 // its share competes in pieces with everything else.
 func (c *compaction) protect() {
-	room := c.budget*protectedShare/100 - c.keepUserWords()
+	exchange := c.newestExchange()
+	for _, s := range c.steps[:c.lastReply] {
+		s.hasOldCopy = s.kind != call && s.attachments == 0 && s.hasReminder(FileCopy)
+	}
+	room := c.budget*protectedShare/100 - c.keepMode()
+	room -= c.keepUserWords()
+	c.keepEnd()
 	for _, kind := range []struct {
 		share int
 		steps []*step
 	}{
-		{exchangeShare, c.newestExchange()},
+		{exchangeShare, exchange},
 		{pasteShare, c.newestFirst(func(s *step) bool { return s.kind == prompt && s.text.whole == never })},
 		{planShare, c.plans()},
+		{questionShare, c.newestFirst(func(s *step) bool { return s.act.Verb == Asks })},
 		{taskShare, c.openWork()},
 		{skillShare, c.skills()},
 		{proseShare, c.proseByNeed()},
@@ -58,21 +68,67 @@ func (c *compaction) pick(cost int) rank {
 	return rank(len(c.picks) - 1)
 }
 
-// keepUserWords returns the cost of what stays in any case.
-func (c *compaction) keepUserWords() (cost int) {
+// keepMode keeps the newest notice of the mode, and returns its cost. An older one may
+// stay with its prompt, and alone it would say that a plan mode is on that has ended.
+func (c *compaction) keepMode() (cost int) {
+	var newest *passage
 	for _, s := range c.steps {
+		for p := range s.passages {
+			if p.notice.Kind == Mode {
+				p.notice.Kind, newest = Routine, p
+			}
+		}
+	}
+	switch {
+	case newest == nil:
+		return 0
+	case newest == newest.step.text:
+		newest.notice.Kind = Mode
+		return 0
+	}
+	c.mode = newest
+	return newest.tokens
+}
+
+// keepEnd keeps a last step on the user's side, if only as a marker. A marker for
+// folded steps may stand on the agent's side, and the API refuses a request that ends there.
+func (c *compaction) keepEnd() {
+	for _, s := range slices.Backward(c.steps) {
 		switch {
 		case s.kind == unseen:
+			continue
+		case s.kind != prose:
+			s.shown = always
+		}
+		return
+	}
+}
+
+// keepUserWords returns the cost of what stays in any case.
+func (c *compaction) keepUserWords() (cost int) {
+	notices := 0
+	for _, s := range slices.Backward(c.steps) {
+		switch {
+		case s.kind == unseen || s.kind == prose:
 		case s.attachments > 0 || s.kind == call && len(s.result.Loads) > 0:
 			cost += s.costToKeep()
 			s.keepWhole(always)
 		case s.kind == call:
 			cost += s.keepAnswer()
-		default:
+		case s.kind == prompt || s.hasReminder(UserWords) || s.text.notice.mustStay():
 			cost += s.keepMessage()
+		case s.isShortNotice() && notices < newestNotices:
+			cost, notices = cost+s.keepMessage(), notices+1
 		}
 	}
 	return cost
+}
+
+// mustStay includes a summary, since it is all that the model has of the user's earlier words.
+func (n Notice) mustStay() bool { return n.Kind == UserWords || n.Kind == Summary || n.Kind == Mode }
+
+func (s *step) isShortNotice() bool {
+	return s.message != nil && s.text.tokens <= 2*trifle && !s.isRoutine()
 }
 
 // keepAnswer keeps what the user said in or beside the result of a call.
@@ -92,12 +148,10 @@ func (s *step) keepAnswer() (cost int) {
 	return cost + s.overhead()
 }
 
-// keepMessage keeps a prompt, and a generated message that is short or quotes the user.
+// keepMessage keeps a message on the user's side. Of a long paste it keeps the start and the end.
 func (s *step) keepMessage() (cost int) {
-	p, isWords := s.text, s.kind == prompt || s.text.notice.Kind == UserWords
+	p := s.text
 	switch {
-	case s.kind == prose:
-		return 0
 	case s.hasReminder(UserWords):
 		cost = s.costToKeep()
 		s.keepWhole(always)
@@ -108,11 +162,9 @@ func (s *step) keepMessage() (cost int) {
 		beforeLast := p.pieces[len(p.pieces)-2]
 		s.shown, first.rank, beforeLast.rank, last.rank = always, always, always, always
 		return first.tokens + beforeLast.tokens + last.tokens + trifle
-	case !isWords && (p.tokens > 2*trifle || s.message == nil):
-		return 0
 	}
 	s.shown, p.whole, cost = always, always, p.tokens+messageCost
-	if reminders := s.costToKeep(); reminders <= lightReminders && !s.hasReminder(FileCopy) {
+	if reminders := s.costToKeep(); reminders <= lightReminders {
 		s.keepWhole(always)
 		cost += reminders
 	}
@@ -141,14 +193,18 @@ func (s *step) needs(p *passage) bool {
 	switch {
 	case p.field != nil:
 		return s.act.Verb != Plans || !strings.Contains(s.text.text, p.text) // An approval repeats the plan.
-	case s.kind == call && p != s.text:
-		return p.notice.Kind != Routine
+	case p == s.text:
+		return true
+	case s.hasOldCopy:
+		return p.notice.Kind == Skill || p.notice.Kind == UserWords
 	}
-	return true
+	return s.kind != call || p.notice.Kind != Routine
 }
 
 func (s *step) keepWhole(at rank) {
-	s.shown, s.original = min(s.shown, at), min(s.original, at)
+	if s.shown = min(s.shown, at); !s.hasOldCopy {
+		s.original = min(s.original, at)
+	}
 	for p := range s.passages {
 		if s.needs(p) && (p.isCurrent() || at == always) {
 			p.whole = min(p.whole, at)
@@ -181,22 +237,15 @@ func (c *compaction) newestExchange() (steps []*step) {
 		c.lastReply = s.index
 	}
 	prompts := c.newestFirst(func(s *step) bool { return s.kind == prompt })
-	if len(prompts) > 0 && !prompts[0].hasReminder(FileCopy) {
-		steps = append(steps, prompts[0])
-	}
-	return steps
+	return append(steps, prompts[:min(1, len(prompts))]...)
 }
 
-// plans are the newest plan, and the summary of an earlier compaction.
+// plans are the newest plan, the newest approved one, and a summary with its reminders.
 func (c *compaction) plans() []*step {
-	plans := c.newestFirst(func(s *step) bool { return s.kind == call && s.act.Verb == Plans })
+	plans := c.newestFirst(func(s *step) bool { return s.act.Verb == Plans })
+	approved := c.newestFirst(func(s *step) bool { return s.succeeded(Plans) })
 	summaries := c.newestFirst(func(s *step) bool { return s.text.notice.Kind == Summary })
-	for _, summary := range summaries {
-		if summary.hasReminder(FileCopy) && !summary.hasReminder(Skill) {
-			summary.message, summary.reminders = nil, nil // Those copies are old by now.
-		}
-	}
-	return append(plans[:min(1, len(plans))], summaries...)
+	return slices.Concat(plans[:min(1, len(plans))], approved[:min(1, len(approved))], summaries)
 }
 
 // openWork are the calls that opened or last updated a task or a job that is still open.

@@ -29,6 +29,8 @@ type renderer struct {
 	overtaken bool
 	// previous is the last call that was written, if nothing has followed it.
 	previous *step
+	// showsMode tells that the notice of the mode has been written.
+	showsMode bool
 }
 
 func (c *compaction) render(picks int) rendering {
@@ -53,10 +55,29 @@ func (c *compaction) render(picks int) rendering {
 			r.writeFolded()
 			r.writePrompt(s)
 		}
+		if c.mode != nil && c.mode.step == s && s.index < c.lastReply {
+			r.writeMode()
+		}
 	}
 	r.writeFolded()
 	r.endLastReply()
+	r.writeMode()
 	return r.rendering
+}
+
+// writeMode gives the notice of the mode a message of its own, unless it stays with the one that it came with.
+func (r *renderer) writeMode() {
+	if r.mode != nil && !r.showsMode {
+		r.writeFolded()
+		r.addUser(keptNotice+r.mode.text, true)
+		r.showsMode = true
+	}
+}
+
+// original is the step's message as it is, with all its reminders.
+func (r *renderer) original(s *step) conversation.Message {
+	r.showsMode = r.showsMode || r.mode != nil && r.mode.step == s
+	return *s.message
 }
 
 // endLastReply leaves a reply that the agent is still in the middle of as it was, thinking
@@ -120,19 +141,24 @@ func (r *renderer) writePrompt(s *step) {
 	switch {
 	case s.message != nil && unchanged:
 		r.endReply()
-		r.messages, r.tokens = append(r.messages, *s.message), r.tokens+s.overhead()
+		r.messages, r.tokens = append(r.messages, r.original(s)), r.tokens+s.overhead()
 		for p := range s.passages {
 			if !p.free {
 				r.add(p.text)
 			}
 		}
-	case s.kind == generated && s.message == nil && s.text.notice.Kind != Summary:
-		r.addUser(keptNotice+s.text.text, true)
+		return
+	case s.kind == generated && s.message == nil:
+		r.addUser(keptNotice+r.excerpt(s.text), true)
 	default:
 		r.addUser(r.excerpt(s.text), s.kind == generated)
 	}
-	if s.hasReminder(Skill) && !r.stays(s.original) {
-		r.addUser(r.skillMarker(s), true)
+	for _, reminder := range s.reminders {
+		if r.stays(reminder.whole) {
+			r.addUser(keptNotice+reminder.text, true)
+		} else if reminder.notice.Kind == Skill {
+			r.addUser(r.noticeMarker(reminder), true)
+		}
 	}
 }
 
@@ -140,7 +166,7 @@ func (r *renderer) writePrompt(s *step) {
 func (r *renderer) writeCall(s *step) {
 	wholeInput := r.hasWholeInput(s)
 	if r.canStayOriginal(s, wholeInput) {
-		r.addCall(s, wholeInput, *s.message)
+		r.addCall(s, wholeInput, r.original(s))
 		return
 	}
 	parts := []string{r.excerpt(s.text)}

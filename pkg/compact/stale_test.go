@@ -122,3 +122,13 @@ func TestGapsCoverEveryLineOfAFileAfterTwoCompactions(t *testing.T) {
 		t.Errorf("the file seems to end at line %d:\n%s", next-1, text)
 	}
 }
+
+func TestAFileThatCameWithAPromptStaysOnlyUntilItIsAnswered(t *testing.T) {
+	const copied, skill = "Result of calling the Read tool:\n1\told text", "Base directory for this skill: /ship"
+	s := begin().explore(20).user("See @cart.go.").remind(copied).remind(skill)
+	_, text := s.run(t)
+	rig.Contains(t, text, "See @cart.go.", copied, skill)
+	_, text = s.write("cart.go", "new text").run(t)
+	rig.Contains(t, text, "See @cart.go.", skill)
+	rig.Lacks(t, text, "old text")
+}

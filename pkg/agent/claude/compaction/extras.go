@@ -3,6 +3,7 @@ package compaction
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -13,7 +14,7 @@ import (
 type group []conversation.Message
 
 // addExtras gives each block that is in no row to the row that most likely
-// carries it. A wrong guess loses nothing, since the archive gets every block.
+// carries it. A wrong guess loses no text, since the archive gets all of it.
 func (g group) addExtras(extras []conversation.Block) {
 	userSpoke := slices.ContainsFunc(extras, func(b conversation.Block) bool { return isUserWords(b.Text) })
 	for _, block := range extras {
@@ -22,6 +23,8 @@ func (g group) addExtras(extras []conversation.Block) {
 			g.attach(block, userSpoke)
 		case block.Kind != conversation.Text && block.Kind != conversation.Reminder:
 			g[0].Blocks = append(g[0].Blocks, block)
+		case block.Text == "/compact" || strings.HasPrefix(block.Text, "/compact "):
+			// The request ends with the command that is running, which the client adds again afterwards.
 		case !g.hasText(strings.TrimSpace(block.Text)):
 			block.Kind = conversation.Reminder
 			owner := g.ownerOf(block.Text)
@@ -98,13 +101,18 @@ func isPlainResult(row conversation.Message) bool {
 	return hasResult(row) && !row.Blocks[0].Failed && !slices.ContainsFunc(row.Blocks, isComment)
 }
 
+// isTrimmedByScript reports what JavaScript's trim takes for a space.
+func isTrimmedByScript(character rune) bool {
+	return character == '\ufeff' || unicode.IsSpace(character) && character != '\u0085'
+}
+
 // cutReminders parts a result of the given length from the reminders that the
 // client has appended. So a tool that prints such a reminder cannot pass for the client.
 func cutReminders(text string, length int) (result string, reminders []conversation.Block) {
 	if !strings.Contains(text, reminderStart) {
 		return text, nil
 	}
-	end := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	end := len(text) - len(strings.TrimLeftFunc(text, isTrimmedByScript))
 	for length > 0 && end < len(text) {
 		character, size := utf8.DecodeRuneInString(text[end:])
 		end, length = end+size, length-utf16.RuneLen(character)

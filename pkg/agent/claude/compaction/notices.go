@@ -17,8 +17,14 @@ var routineStarts = []string{
 	"The following deferred tools", "Available agent types", "# Environment", "You are powered by", "Today's date is",
 	"The date has changed", "Attribution for git commits", "<new-diagnostics>", "<total_tokens>", "Token usage:",
 	"<local-command-caveat>", "Caveat: The messages below", "[Image: ", "Whenever you read a file",
-	"Plan mode is active", "Plan mode still active", "Auto mode ", "Message sent at ", "<ide_",
-	"/compact", // The request shows the command that is running.
+	"Auto mode ", "Message sent at ", "<ide_",
+	"<command-name>/compact<", "<local-command-stdout>Compacted", "<local-command-stdout>\x1b[2mCompacted",
+}
+
+// userStarts begin what the user said or did outside a prompt. To a subagent, whoever leads it is the user.
+var userStarts = []string{
+	"The user sent a new message", "<bash-input>", "[Request interrupted by user",
+	"The coordinator sent a message", `<teammate-message teammate_id="team-lead"`,
 }
 
 // ourBriefs are in the first line of what our own hooks say after each compaction.
@@ -33,8 +39,10 @@ func (Client) Classify(text, after string) compact.Notice {
 		file, _, changed = strings.Cut(file, " was modified") // as older clients wrote it
 	}
 	switch {
-	case strings.HasPrefix(body, "The user sent a new message"):
+	case strs.HasPrefix(body, userStarts...):
 		return compact.Notice{Kind: compact.UserWords}
+	case strs.HasPrefix(body, "Plan mode is active", "Plan mode still active", "## Exited Plan Mode"):
+		return compact.Notice{Kind: compact.Mode}
 	case strings.HasPrefix(body, "This session is being continued"):
 		return compact.Notice{Kind: compact.Summary}
 	case strs.HasPrefix(body, "Called the Read tool", "Result of calling the Read tool"):

@@ -68,6 +68,15 @@ var joinCases = map[string]struct{ event, want string }{
 		views([]string{promptRow("go"), agent, resultRow("a", 73)}, text("go"), callA, result("a", `xy\n\n`+midTurn)),
 		"0-1 text(go) | 1-2 call() | 2-3 result(xy\n\n<system-)",
 	},
+	"not even behind spaces that only JavaScript trims": {
+		views([]string{promptRow("go"), agent, resultRow("a", 74)},
+			text("go"), callA, result("a", strings.Repeat("\u00a0\ufeff", 36)+`xy\n\n`+midTurn+"!")),
+		"0-1 text(go) | 1-2 call() | 2-3 result(" + strings.Repeat("\u00a0\ufeff", 6) + ")",
+	},
+	"the running command is no part of the conversation": {
+		views([]string{promptRow("go"), agent}, text("go"), text("ok"), text("/compact (hookctl: idle)")),
+		"0-1 text(go) | text(ok) | ",
+	},
 	"a skill goes with the call that loaded it": {
 		views([]string{promptRow("go"), agent, agent, resultRow("a", 15), resultRow("b", 1)},
 			text("go"), callA+","+callB, result("a", "Launching skill")+","+result("b", "x")+","+text("# Body")),

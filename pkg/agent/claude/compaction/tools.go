@@ -26,7 +26,7 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 		Fields: args, Purpose: args.text("description"),
 		Subject: cmp.Or(args.text("file_path"), args.text("notebook_path"), args.text("command"), args.text("pattern"),
 			args.text("url"), args.text("query"), args.text("skill"), args.text("subject"), args.text("description")),
-		UserSpoke: result.Failed && strings.HasPrefix(result.Text, "The user doesn't want"),
+		UserSpoke: result.Failed && isRefusal(result.Text),
 	}
 	switch call.Tool {
 	case "Read":
@@ -54,7 +54,7 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 	case "ExitPlanMode":
 		act.Verb = compact.Plans
 	case "AskUserQuestion":
-		act.UserSpoke = true
+		act.Verb, act.UserSpoke = compact.Asks, true
 	case "Skill", "ToolSearch":
 		act.Verb = compact.Loads
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
@@ -71,6 +71,12 @@ func (Client) Describe(call, result *conversation.Block) compact.Act {
 		followWork(&act, call.Tool, args, result.Text)
 	}
 	return act
+}
+
+// isRefusal reports a call that the user turned down. In a subagent the client words that differently.
+func isRefusal(result string) bool {
+	inSubagent := strings.HasPrefix(result, "Permission for this") && strings.Contains(result, "The user said:")
+	return inSubagent || strings.HasPrefix(result, "The user doesn't want")
 }
 
 // modifiedFiles are those that the client lists after a command's output.

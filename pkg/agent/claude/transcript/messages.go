@@ -136,8 +136,17 @@ func messagesOf(records []*messageRecord) (messages []conversation.Message) {
 	return slices.DeleteFunc(messages, func(m conversation.Message) bool { return len(m.Blocks) == 0 })
 }
 
-// IsGenerated reports a text on the user's side that holds nothing that a person typed.
-func IsGenerated(text string) bool { return text != "" && Typed(text) == "" }
+// IsGenerated reports a text on the user's side that is no prompt of a person's.
+func IsGenerated(text string) bool { return text != "" && Typed(text) == "" || onlyCompacts(text) }
+
+// onlyCompacts reports the record of a /compact that has no instructions of the user's.
+func onlyCompacts(text string) bool {
+	if !strings.HasPrefix(text, "<command-name>/compact<") {
+		return false
+	}
+	instructions := element(text, "command-args")
+	return instructions == "" || strings.HasPrefix(instructions, EarlyStart)
+}
 
 // reminders are what a record adds to the message before it.
 func (rec *messageRecord) reminders() (blocks []conversation.Block) {
