@@ -95,4 +95,6 @@ type Notice struct {
 	Kind NoticeKind
 	// Closes names the job that has ended, and File the file of a FileChange.
 	Closes, File string
+	// Gist is what a Report says of itself in a few words, if anything.
+	Gist string
 }

@@ -1,6 +1,7 @@
 package compact
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -121,8 +122,8 @@ func (r *renderer) noticeMarker(p *passage) string {
 func (r *renderer) noticesMarker(steps []*step) string {
 	first, last := steps[0], steps[len(steps)-1]
 	count, place := strs.Count(len(steps), "message"), r.place(first.saved.through(last.saved))
-	start := clip(oneLine(first.text.text), longestOutcome)
-	return fmt.Sprintf("%s moved %s from the client to %s, starting: %s]", markerStart, count, place, start)
+	start := clip(oneLine(cmp.Or(first.text.notice.Gist, first.text.text)), longestOutcome)
+	return fmt.Sprintf("%s moved %s from the client to %s: %s]", markerStart, count, place, start)
 }
 
 func (r *renderer) listHeader(steps []*step) string {

@@ -15,8 +15,9 @@ type fileHistory struct {
 	shown    []*passage
 	// reads are the later ones up to the next edit.
 	reads []*passage
-	// superseded is set once all of the file was read or written anew.
-	superseded        bool
+	// reread is set once all of the file was read anew, and rewritten once it
+	// changed in ways that replaced does not cover. Either makes a copy useless.
+	reread, rewritten bool
 	edited, mentioned bool
 }
 
@@ -32,7 +33,7 @@ func (c *compaction) findStale() {
 	for _, s := range slices.Backward(c.steps) {
 		for p := range s.passages {
 			if p.notice.Kind == FileChange {
-				files[p.notice.File] = &fileHistory{superseded: true, edited: true}
+				files[p.notice.File] = &fileHistory{rewritten: true, edited: true}
 			}
 		}
 		history, name := files[s.file()], s.file()
@@ -52,7 +53,7 @@ func (c *compaction) findStale() {
 				files[name] = history
 			}
 			if slices.ContainsFunc(modified, func(end string) bool { return endsWithPath(name, end) }) {
-				history.superseded, history.edited = true, true
+				history.rewritten, history.edited = true, true
 			}
 			// Past the horizon we have not read the commands, so any of them may have named the file.
 			history.mentioned = history.mentioned || s.age > horizon || namesFile(commands, name)
@@ -96,28 +97,32 @@ func (s *step) copies(yield func(*passage) bool) {
 
 func (h *fileHistory) visit(s *step) {
 	s.edited, s.mentioned = h.edited, h.mentioned
-	if h.edited = h.edited || s.changesFile(); h.superseded {
+	if h.reread || h.rewritten {
 		s.outdate()
-		return
+	} else {
+		h.markCopies(s)
 	}
+	if s.changesFile() && !h.rewritten {
+		for _, change := range s.act.Changes {
+			h.replaced = append(h.replaced, replacementOf(change))
+		}
+		h.edited, h.reads, h.rewritten = true, nil, s.act.Changes == nil || len(h.replaced) > mostEdits
+	}
+}
+
+func (h *fileHistory) markCopies(s *step) {
 	for p := range s.copies {
 		p.readLines()
 		if slices.ContainsFunc(h.reads[:min(len(h.reads), newestReads)], p.contradicts) {
-			h.superseded, h.edited, s.edited, p.outdated = true, true, true, true
+			h.rewritten, h.edited, s.edited, p.outdated = true, true, true, true
 			return
 		}
 		p.markReplaced(h.replaced)
 		p.markRepeated(h.shown)
 		if s.act.Verb == Reads {
 			h.shown, h.reads = append(h.shown, p), append(h.reads, p)
-			h.superseded = s.act.WholeFile && len(p.numbers) > 0 && p.numbers[0] == 1
+			h.reread = s.act.WholeFile && len(p.numbers) > 0 && p.numbers[0] == 1
 		}
-	}
-	if s.act.Verb != Reads {
-		for _, change := range s.act.Changes {
-			h.replaced = append(h.replaced, replacementOf(change))
-		}
-		h.reads, h.superseded = nil, s.act.Changes == nil || len(h.replaced) > mostEdits
 	}
 }
 
@@ -256,7 +261,7 @@ func (s *step) findStaleInOutput(files map[string]*fileHistory, naming string) {
 			s.text.readLines()
 		}
 		s.text.markReplaced(history.replaced)
-		s.text.outdated = s.text.outdated || history.superseded
+		s.text.outdated = s.text.outdated || history.rewritten
 	}
 }
 

@@ -123,3 +123,9 @@ func TestAnImageThatNoRowCarriesIsLeftToTheClient(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheMarkerOfAReportSaysWhatItWasAbout(t *testing.T) {
+	report := "<task-notification><task-id>a1</task-id><summary>The review is done</summary>" + prose("long", 5000)
+	_, text := begin().row(report).agent("Good.").user("Go on.").run(t)
+	rig.Contains(t, text, ": The review is done]")
+}

@@ -55,6 +55,9 @@ func (Client) Classify(text, after string) compact.Notice {
 		return compact.Notice{Kind: compact.Routine}
 	case strs.HasPrefix(body, "<task-notification>", "[SYSTEM NOTIFICATION", "<teammate-message", "<bash-stdout>"):
 		notice := compact.Notice{Kind: compact.Report}
+		if _, summary, found := strings.Cut(body, "<summary>"); found {
+			notice.Gist, _, _ = strings.Cut(summary, "</summary>")
+		}
 		if hasEnded(body) {
 			notice.Closes = idAfter(body, "<task-id>")
 		}
