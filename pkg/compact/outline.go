@@ -188,7 +188,7 @@ func (o *outliner) addLooseReminders(reminders []string) {
 
 func (o *outliner) addNotice(text string) *step {
 	s := o.add(&step{kind: generated}, text)
-	s.text.notice = o.Client.Classify(strings.TrimPrefix(text, keptNotice), "")
+	s.text.notice = o.Client.Classify(text[len(leadingMarkers(text)):], "")
 	return s
 }
 

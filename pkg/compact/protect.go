@@ -21,6 +21,7 @@ const (
 	exchangeShare = 50
 	pasteShare    = 40
 	planShare     = 35
+	summaryShare  = 60
 	skillShare    = 35
 	taskShare     = 20
 	questionShare = 10
@@ -47,6 +48,7 @@ func (c *compaction) protect() {
 		{exchangeShare, exchange},
 		{pasteShare, c.newestFirst(func(s *step) bool { return s.kind == prompt && s.text.whole == never })},
 		{planShare, c.plans()},
+		{summaryShare, c.newestFirst(func(s *step) bool { return s.text.notice.Kind == Summary })},
 		{questionShare, c.newestFirst(func(s *step) bool { return s.act.Verb == Asks })},
 		{taskShare, c.openWork()},
 		{skillShare, c.skills()},
@@ -79,11 +81,11 @@ func (c *compaction) keepMode() (cost int) {
 			}
 		}
 	}
-	switch {
-	case newest == nil:
+	if newest == nil {
 		return 0
-	case newest == newest.step.text:
-		newest.notice.Kind = Mode
+	}
+	if newest == newest.step.text {
+		newest.notice.Kind = Mode // It is a step of its own, which keepUserWords keeps.
 		return 0
 	}
 	c.mode = newest
@@ -148,7 +150,7 @@ func (s *step) keepAnswer() (cost int) {
 	return cost + s.overhead()
 }
 
-// keepMessage keeps a message on the user's side. Of a long paste it keeps the start and the end.
+// keepMessage keeps a message on the user's side. Of a long paste or summary it keeps the start and the end.
 func (s *step) keepMessage() (cost int) {
 	p := s.text
 	switch {
@@ -156,7 +158,7 @@ func (s *step) keepMessage() (cost int) {
 		cost = s.costToKeep()
 		s.keepWhole(always)
 		return cost
-	case s.kind == prompt && len(p.text) >= longPaste:
+	case (s.kind == prompt || p.notice.Kind == Summary) && len(p.text) >= longPaste:
 		p.splitWords()
 		first, last := p.pieces[0], p.pieces[len(p.pieces)-1]
 		beforeLast := p.pieces[len(p.pieces)-2]
@@ -240,12 +242,11 @@ func (c *compaction) newestExchange() (steps []*step) {
 	return append(steps, prompts[:min(1, len(prompts))]...)
 }
 
-// plans are the newest plan, the newest approved one, and a summary with its reminders.
+// plans are the newest plan and the newest approved one.
 func (c *compaction) plans() []*step {
 	plans := c.newestFirst(func(s *step) bool { return s.act.Verb == Plans })
 	approved := c.newestFirst(func(s *step) bool { return s.succeeded(Plans) })
-	summaries := c.newestFirst(func(s *step) bool { return s.text.notice.Kind == Summary })
-	return slices.Concat(plans[:min(1, len(plans))], approved[:min(1, len(approved))], summaries)
+	return slices.Concat(plans[:min(1, len(plans))], approved[:min(1, len(approved))])
 }
 
 // openWork are the calls that opened or last updated a task or a job that is still open.

@@ -93,10 +93,13 @@ func (r *renderer) endLastReply() {
 	spoken := slices.DeleteFunc(slices.Clone(original.Blocks), func(b conversation.Block) bool {
 		return b.Kind == conversation.Thinking
 	})
-	same := func(a, b conversation.Block) bool {
-		return a.Text == b.Text && a.CallID == b.CallID && bytes.Equal(a.Input, b.Input)
+	// We write calls in the order of their results, which may have overtaken each other.
+	isMissing := func(a conversation.Block) bool {
+		return !slices.ContainsFunc(written, func(b conversation.Block) bool {
+			return a.Text == b.Text && a.CallID == b.CallID && bytes.Equal(a.Input, b.Input)
+		})
 	}
-	if original.Handle != "" && slices.EqualFunc(spoken, written, same) {
+	if original.Handle != "" && len(spoken) == len(written) && !slices.ContainsFunc(spoken, isMissing) {
 		r.messages[at] = *original
 	}
 }
@@ -148,7 +151,8 @@ func (r *renderer) writePrompt(s *step) {
 			}
 		}
 		return
-	case s.kind == generated && s.message == nil:
+	case s.kind == generated && (s.message == nil || r.keepsAny(s.text) && !r.isWhole(s.text)):
+		// Without this heading, the next compaction would take it for the user's words.
 		r.addUser(keptNotice+r.excerpt(s.text), true)
 	default:
 		r.addUser(r.excerpt(s.text), s.kind == generated)

@@ -129,3 +129,26 @@ func TestTheMarkerOfAReportSaysWhatItWasAbout(t *testing.T) {
 	_, text := begin().row(report).agent("Good.").user("Go on.").run(t)
 	rig.Contains(t, text, ": The review is done]")
 }
+
+func TestASummaryThatDoesNotFitKeepsItsEndsAndStaysTheClients(t *testing.T) {
+	s := new(script).row("This session is being continued from a previous conversation.\n" + prose("summary", 1000))
+	for range 2 {
+		result, text := s.user("Go on.").explore(2).run(t)
+		rig.Contains(t, text, "summary, row 1,", "summary, row 1000,", "[… ")
+		if summary := result.Messages[1].Blocks[0].Text; !transcript.IsGenerated(summary) {
+			t.Errorf("%.200q passes for a prompt", summary)
+		}
+		s.messages = result.Messages
+	}
+}
+
+func TestTheLastReplyKeepsItsThinkingInWhateverOrderItsResultsCome(t *testing.T) {
+	s := begin().explore(20)
+	slow, quick := s.callBlock("Bash", rig.Fields{"command": "slow"}), s.callBlock("Glob", rig.Fields{})
+	s.add(conversation.Assistant, conversation.Block{Kind: conversation.Thinking, Text: "A thought."}, slow, quick)
+	for _, call := range []conversation.Block{quick, slow} {
+		s.add(conversation.User, conversation.Block{Kind: conversation.Result, CallID: call.CallID, Text: "ok"})
+	}
+	_, text := s.run(t)
+	rig.Contains(t, text, "A thought.")
+}
