@@ -25,7 +25,7 @@ func TestTheSlashCommandAnswersWithNoRequestAndStaysOutOfTheContext(t *testing.T
 	requests := len(c.Model.AllRequests())
 
 	screen.Say("/hookctl", "The hooks are on.", "with 1 call shortened", "Bash calls and results", "**a** <b> _c_")
-	screen.Say("/hookctl last", "$ echo '**a** <b> _c_'", "+++ what the model read", "more.")
+	screen.Say("/hookctl last", "$ echo '**a** <b> _c_'", "+++ what the model read", "more lines", "shows all")
 	screen.Say("/hookctl off", "The hooks are off")
 	if sent := len(c.Model.AllRequests()) - requests; sent != 0 {
 		t.Errorf("the commands caused %d requests", sent)
