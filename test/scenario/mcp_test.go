@@ -47,6 +47,8 @@ func TestMCPResponsesKeepTheirForm(t *testing.T) {
 		silent(s, "posttool", mcpEvent(s, "mcp__a__get", response))
 	}
 	silent(s, "posttool", mcpEvent(s, "mcp__a__readFile", text))
+	byURI := strings.Replace(mcpEvent(s, "mcp__a__get", text), `"tool_input":{`, `"tool_input":{"uri":"file:///a"`, 1)
+	silent(s, "posttool", byURI)
 }
 
 func TestAnMCPResultThatTheClientWouldSaveIsLeftToIt(t *testing.T) {

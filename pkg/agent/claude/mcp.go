@@ -27,9 +27,14 @@ func mcpJob(tool string, input hook.Object, text string) output.Job {
 	return output.Job{Route: output.MCP, Command: tool, Server: server, Exact: namesFile(name, input), Output: text}
 }
 
-// namesFile reports whether a tool or one of its arguments is called after a file. Its
+// namesFile reports whether a tool or one of its arguments is called after a file, or gives a file's URI. Its
 // result may then be that file's text, which the agent must know to the byte to edit it.
 func namesFile(tool string, input hook.Object) bool {
+	for _, value := range input.All {
+		if bytes.HasPrefix(value, []byte(`"file:`)) {
+			return true
+		}
+	}
 	names := strings.Join(append(input.Names(), tool), " ")
 	return strs.Contains(strings.ReplaceAll(strings.ToLower(names), "profile", ""), "file", "path")
 }
