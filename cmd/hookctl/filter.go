@@ -18,8 +18,8 @@ import (
 
 func filterVerb() *cli.Command {
 	return &cli.Command{
-		Name:        "filter",
-		Usage:       "filter stdin to stdout as the hook would",
+		Name:  "filter",
+		Usage: "filter stdin to stdout as the hook would",
 		Description: "Works whether the hooks are on or off.\n\n" +
 			"Example:\n  go test -v ./... | hookctl filter --command 'go test -v ./...' --explain",
 		Flags: []cli.Flag{
