@@ -15,6 +15,7 @@ import (
 	"hookctl/internal/project"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/ledger/compactions"
 )
 
 const minuteFormat = "2006-01-02 15:04"
@@ -75,8 +76,12 @@ func scopedReport(c *cli.Context, paths config.Paths) (scope ledger.Scope, repor
 	return scope, report, err
 }
 
-func readLedger(paths config.Paths, scope ledger.Scope) (ledger.Report, error) {
-	report, err := ledger.In(paths.State).Report(scope)
+func readLedger(paths config.Paths, scope ledger.Scope) (report ledger.Report, err error) {
+	book := ledger.In(paths.State)
+	records, err := compactions.Read(book)
+	if err == nil {
+		report, err = book.Report(scope, records)
+	}
 	if err != nil {
 		err = withHint(err, "`hookctl stats --reset` starts a new ledger.")
 	}

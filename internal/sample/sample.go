@@ -12,6 +12,7 @@ import (
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
+	"hookctl/pkg/hook/structs"
 )
 
 // Session is the id of the staged conversation.
@@ -63,7 +64,7 @@ func (s Stage) Sample() setup.Sample {
 // Call runs a hook's handler in this process, on the default agent's event with that name.
 func (s Stage) Call(handle hook.Handler, event string) ([]byte, error) {
 	description := agent.Default().Setup(setup.Host{Paths: s.Paths, Project: s.Project})
-	input, err := hook.Encode(description.Probe(setup.Hook{Event: event}, s.Sample()).Event)
+	input, err := structs.Encode(description.Probe(setup.Hook{Event: event}, s.Sample()).Event)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 
 // Object is a JSON object whose values are still as they were spelled, so that a
 // reply can carry fields that we do not know. It is for the hooks that run at every
-// step: it copies nothing and needs no reflection, which Call.Decode does at each start.
+// step: it copies nothing and needs no reflection, which package structs sets up at each start.
 type Object []member
 
 type member struct {
@@ -48,6 +49,15 @@ func ParseObject(text []byte) (object Object, err error) {
 		return nil, errors.New("text follows the JSON object")
 	}
 	return object, nil
+}
+
+// Fields are those of the call's event.
+func (c Call) Fields() (Object, error) {
+	fields, err := ParseObject(c.Input)
+	if err != nil {
+		return nil, fmt.Errorf("malformed event: %w", err)
+	}
+	return fields, nil
 }
 
 // List gives the JSON of each item of a list that has been checked, and nil for any other value.
@@ -139,6 +149,9 @@ func (o Object) With(name string, value []byte) Object {
 	return slices.DeleteFunc(changed, func(field member) bool { return field.value == nil })
 }
 
+// WithText is With for a string.
+func (o Object) WithText(name, text string) Object { return o.With(name, Quote(text)) }
+
 // JSON spells the object.
 func (o Object) JSON() []byte {
 	size := len("{}")
@@ -154,6 +167,18 @@ func (o Object) JSON() []byte {
 		text = append(append(text, ':'), field.value...)
 	}
 	return append(text, '}')
+}
+
+// MarshalJSON lets an object stand where a struct may.
+func (o Object) MarshalJSON() ([]byte, error) { return o.JSON(), nil }
+
+// QuoteAll spells a list of strings.
+func QuoteAll(texts []string) []byte {
+	quoted := make([][]byte, len(texts))
+	for i, text := range texts {
+		quoted[i] = Quote(text)
+	}
+	return slices.Concat([]byte("["), bytes.Join(quoted, []byte(",")), []byte("]"))
 }
 
 // Quote spells a text as a JSON string. Bytes that are not UTF-8 become U+FFFD.

@@ -11,6 +11,7 @@ import (
 	"hookctl/internal/rig"
 	"hookctl/pkg/output"
 	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/ledger/compactions"
 )
 
 // figuresCall sends posttool a call of a conversation, and returns the stdout of its reply.
@@ -68,7 +69,7 @@ func TestStatsCountCompactionsAndTheTextReadBack(t *testing.T) {
 		{Before: 900, Fallback: "the usual \x1b[2Jreason"},
 	} {
 		record.Time, record.Origin = time.Now(), origin
-		rig.Must(t, statsLedger(s).AppendCompaction(record))
+		rig.Must(t, compactions.Append(statsLedger(s), record))
 	}
 	moved := filepath.Join(s.Home, "p", "s1", "tool-results", "hk-moved-1.txt")
 	content := rig.Fields{"file": rig.Fields{"content": strings.Repeat("x", 4000)}}
@@ -110,7 +111,7 @@ func TestStatsForOneProjectOrConversation(t *testing.T) {
 		figuresBash(s, origin, "seq 1 500", counting(500))
 	}
 	latest := ledger.Compaction{Time: time.Now().Add(time.Minute), Origin: origins[1]}
-	rig.Must(t, statsLedger(s).AppendCompaction(latest))
+	rig.Must(t, compactions.Append(statsLedger(s), latest))
 
 	for _, test := range []struct {
 		flags              []string

@@ -1,13 +1,10 @@
 package copilot
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	json "github.com/goccy/go-json"
 
 	"hookctl/internal/private"
 	"hookctl/pkg/filter"
@@ -24,49 +21,33 @@ const (
 	outputLimit = 20_000
 )
 
-type event struct {
-	Session  string          `json:"sessionId"`
-	Cwd      string          `json:"cwd"`
-	ToolName string          `json:"toolName"`
-	ToolArgs json.RawMessage `json:"toolArgs"`
-	Result   toolResult      `json:"toolResult"`
-}
-
-type toolArgs struct {
-	Command string `json:"command"`
-	Path    string `json:"path"`
-}
-
-type toolResult struct {
-	Type string `json:"resultType"`
-	Text string `json:"textResultForLlm"`
-}
-
 // PostTool answers the event that follows a tool call.
 func (Agent) PostTool(call hook.Call) ([]byte, error) {
-	var e event
-	if err := call.Decode(&e); err != nil || e.ToolName != shellTool && e.ToolName != readTool {
+	event, err := call.Fields()
+	tool := event.Text("toolName")
+	if tool != shellTool && tool != readTool {
 		return nil, err
 	}
-	var args toolArgs
-	if err := json.Unmarshal(e.ToolArgs, &args); err != nil {
+	args, err := hook.ParseObject(event.Raw("toolArgs"))
+	if err != nil {
 		return nil, fmt.Errorf("malformed toolArgs: %w", err)
 	}
-	if e.ToolName == readTool {
-		output.CountRead(call.Paths, ledger.Origin{Project: e.Cwd, Session: e.Session}, args.Path, len(e.Result.Text))
+	cwd, session, response := event.Text("cwd"), event.Text("sessionId"), event.Object("toolResult")
+	text := response.Text("textResultForLlm")
+	if tool == readTool {
+		output.CountRead(call.Paths, ledger.Origin{Project: cwd, Session: session}, args.Text("path"), len(text))
 		return nil, nil
 	}
-	printed, trailer, exitCode, finished := split(e.Result.Text)
+	printed, trailer, exitCode, finished := split(text)
 	if !finished {
 		return nil, nil
 	}
 	job := output.Job{
-		Route: output.RouteOf(exitCode), Command: args.Command, ExitCode: exitCode, Output: printed,
+		Route: output.RouteOf(exitCode), Command: args.Text("command"), ExitCode: exitCode, Output: printed,
 		Window:  filter.Window{Limit: max(outputLimit, len(printed)), Preview: len(printed)},
-		Project: e.Cwd, Session: e.Session, Store: recovery.Temp(call.Paths.Temp),
+		Project: cwd, Session: session, Store: recovery.Temp(call.Paths.Temp),
 	}
 	if job.SavedAt = savedAt(printed, call.Paths.Temp); job.SavedAt != "" {
-		var err error
 		if job.Output, err = private.Read(job.SavedAt, filter.MaxSize); err != nil {
 			return nil, err
 		}
@@ -75,10 +56,12 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	reply, badReply := hook.Encode(struct {
-		Result toolResult `json:"modifiedResult"`
-	}{toolResult{e.Result.Type, strings.TrimSuffix(result.Text, "\n") + trailer}})
-	return reply, errors.Join(err, badReply)
+	modified := toolResult(response.Text("resultType"), strings.TrimSuffix(result.Text, "\n")+trailer)
+	return hook.Object{}.With("modifiedResult", modified).JSON(), err
+}
+
+func toolResult(resultType, text string) []byte {
+	return hook.Object{}.WithText("resultType", resultType).WithText("textResultForLlm", text).JSON()
 }
 
 // split separates the output from the client's last line, which a command

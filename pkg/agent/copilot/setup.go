@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"path/filepath"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 )
@@ -43,8 +41,8 @@ func (a Agent) entry(h setup.Hook, launch setup.Launch) any {
 }
 
 func probe(_ setup.Hook, sample setup.Sample) setup.Probe {
-	e := event{Cwd: sample.Project, ToolName: shellTool}
-	e.ToolArgs, _ = json.Marshal(toolArgs{Command: sample.Command})
-	e.Result.Text = sample.Output + "<shellId: 0 completed with exit code 0>"
+	e := hook.Object{}.WithText("cwd", sample.Project).WithText("toolName", shellTool).
+		With("toolArgs", hook.Object{}.WithText("command", sample.Command).JSON()).
+		With("toolResult", toolResult("success", sample.Output+"<shellId: 0 completed with exit code 0>"))
 	return setup.Probe{Event: e, Replies: true, Success: "shortened a test run"}
 }

@@ -1,12 +1,9 @@
 package gemini
 
 import (
-	"errors"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	json "github.com/goccy/go-json"
 
 	"hookctl/pkg/filter"
 	"hookctl/pkg/hook"
@@ -32,55 +29,40 @@ const (
 	readLimit = 2000
 )
 
-type event struct {
-	Name           string `json:"hook_event_name"`
-	TranscriptPath string `json:"transcript_path"`
-	Session        string `json:"session_id"`
-	Cwd            string `json:"cwd"`
-	ToolName       string `json:"tool_name"`
-	ToolInput      struct {
-		Command  string `json:"command"`
-		FilePath string `json:"file_path"`
-	} `json:"tool_input"`
-	ToolResponse struct {
-		Content json.RawMessage `json:"llmContent"`
-		Error   json.RawMessage `json:"error,omitempty"`
-	} `json:"tool_response"`
-}
-
 // PostTool cannot replace a result outright. It writes the new text to a file,
 // and has the client's read_file call stand in for the shell call.
 func (Agent) PostTool(call hook.Call) ([]byte, error) {
-	var e event
-	if err := call.Decode(&e); err != nil {
+	event, err := call.Fields()
+	response := event.Object("tool_response")
+	content := response.Text("llmContent")
+	succeeded := response.Raw("error") == nil && content != ""
+	if event.Text("hook_event_name") != eventName || !succeeded {
 		return nil, err
 	}
-	var content string
-	if e.Name != eventName || len(e.ToolResponse.Error) > 0 || !isText(e.ToolResponse.Content, &content) {
-		return nil, nil
-	}
-	if e.ToolName == readTool {
-		origin := ledger.Origin{Project: e.Cwd, Session: e.Session}
-		output.CountRead(call.Paths, origin, e.ToolInput.FilePath, len(content))
+	tool, input := event.Text("tool_name"), event.Object("tool_input")
+	cwd, session := event.Text("cwd"), event.Text("session_id")
+	if tool == readTool {
+		origin := ledger.Origin{Project: cwd, Session: session}
+		output.CountRead(call.Paths, origin, input.Text("file_path"), len(content))
 		return nil, nil
 	}
 	printed, trailer, exitCode, ok := split(content)
-	store, readable := readableStore(e)
-	if e.ToolName != shellTool || !ok || !readable {
+	store, readable := readableStore(event.Text("transcript_path"), cwd)
+	if tool != shellTool || !ok || !readable {
 		return nil, nil
 	}
 	var shown string
 	result, err := output.Do(call.Paths, output.Job{
-		Route: output.RouteOf(exitCode), Command: e.ToolInput.Command, ExitCode: exitCode, Output: printed,
+		Route: output.RouteOf(exitCode), Command: input.Text("command"), ExitCode: exitCode, Output: printed,
 		Window:  filter.Window{Limit: outputLimit, Preview: outputLimit},
-		Project: e.Cwd, Session: e.Session, Store: store,
+		Project: cwd, Session: session, Store: store,
 		Deliver: func(text string) error {
 			text = opening + text + trailer
 			if !fitsOneRead(text) {
 				return output.ErrDeclined
 			}
 			userFolder := filepath.Join(store.Dir, "..", "..", "..") // The store is in .gemini/tmp/PROJECT.
-			if err := checkReadTool(userFolder, filepath.Join(e.Cwd, ".gemini")); err != nil {
+			if err := checkReadTool(userFolder, filepath.Join(cwd, ".gemini")); err != nil {
 				return err
 			}
 			shown = store.Path(text)
@@ -90,11 +72,8 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	reply, badReply := readInstead(shown)
-	return reply, errors.Join(err, badReply)
+	return readInstead(shown), err
 }
-
-func isText(value json.RawMessage, text *string) bool { return json.Unmarshal(value, text) == nil }
 
 // split separates the output from the lines that the client adds after it.
 func split(content string) (printed, trailer string, exitCode int, ok bool) {
@@ -122,13 +101,13 @@ func split(content string) (printed, trailer string, exitCode int, ok bool) {
 
 // readableStore is in the one folder outside the project that read_file may read.
 // Inside the project an ignore file could hide it, and the output would be lost.
-func readableStore(e event) (store recovery.Store, readable bool) {
-	end := strings.LastIndex(filepath.ToSlash(e.TranscriptPath), "/chats/")
+func readableStore(transcript, cwd string) (store recovery.Store, readable bool) {
+	end := strings.LastIndex(filepath.ToSlash(transcript), "/chats/")
 	if end < 0 {
 		return store, false
 	}
-	temp := e.TranscriptPath[:end]
-	within, err := filepath.Rel(e.Cwd, temp)
+	temp := transcript[:end]
+	within, err := filepath.Rel(cwd, temp)
 	return recovery.Store{Dir: filepath.Join(temp, storeName)}, err == nil && !filepath.IsLocal(within)
 }
 
@@ -143,18 +122,8 @@ func fitsOneRead(text string) bool {
 }
 
 // readInstead is the reply that has a read of the file stand in for the shell call.
-func readInstead(path string) ([]byte, error) {
-	var reply struct {
-		Output struct {
-			EventName string `json:"hookEventName"`
-			Call      struct {
-				Name string `json:"name"`
-				Args struct {
-					Path string `json:"file_path"`
-				} `json:"args"`
-			} `json:"tailToolCallRequest"`
-		} `json:"hookSpecificOutput"`
-	}
-	reply.Output.EventName, reply.Output.Call.Name, reply.Output.Call.Args.Path = eventName, readTool, path
-	return hook.Encode(reply)
+func readInstead(path string) []byte {
+	read := hook.Object{}.WithText("name", readTool).With("args", hook.Object{}.WithText("file_path", path).JSON())
+	fields := hook.Object{}.WithText("hookEventName", eventName).With("tailToolCallRequest", read.JSON())
+	return hook.Object{}.With("hookSpecificOutput", fields.JSON()).JSON()
 }

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 )
@@ -55,8 +53,10 @@ func conflict(settings setup.Lookup) string {
 }
 
 func probe(_ setup.Hook, sample setup.Sample) setup.Probe {
-	e := event{Name: eventName, TranscriptPath: sample.Transcript, Cwd: sample.Project, ToolName: shellTool}
-	e.ToolInput.Command = sample.Command
-	e.ToolResponse.Content, _ = json.Marshal(opening + sample.Output + "\nProcess Group PGID: 1" + closing)
+	content := opening + sample.Output + "\nProcess Group PGID: 1" + closing
+	e := hook.Object{}.WithText("hook_event_name", eventName).WithText("tool_name", shellTool).
+		WithText("transcript_path", sample.Transcript).WithText("cwd", sample.Project).
+		With("tool_input", hook.Object{}.WithText("command", sample.Command).JSON()).
+		With("tool_response", hook.Object{}.WithText("llmContent", content).JSON())
 	return setup.Probe{Event: e, Replies: true, Success: "shortened a test run"}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"runtime"
+	"strconv"
 
 	"hookctl/internal/private"
 	"hookctl/pkg/filter"
@@ -23,39 +24,47 @@ const (
 
 // event is what the plugin sends.
 type event struct {
-	Tool      string `json:"tool"`
-	Session   string `json:"sessionID"`
-	Directory string `json:"directory"`
+	Tool, Session, Directory string
 	// DataHome is the client's XDG_DATA_HOME.
-	DataHome string `json:"dataHome"`
-	Args     struct {
-		Command  string `json:"command"`
-		FilePath string `json:"filePath"`
-	} `json:"args"`
+	DataHome string
+	Args     hook.Object
 	// Output is what the model would read.
-	Output string `json:"output"`
+	Output string
 	// Exit is nil if the command was stopped or timed out.
-	Exit *int `json:"exit"`
+	Exit *int
 	// OutputPath is the file with the full output, if the client has cut it.
-	OutputPath string `json:"outputPath"`
+	OutputPath string
+}
+
+func readEvent(call hook.Call) (event, error) {
+	fields, err := call.Fields()
+	e := event{
+		Tool: fields.Text("tool"), Session: fields.Text("sessionID"), Directory: fields.Text("directory"),
+		DataHome: fields.Text("dataHome"), Args: fields.Object("args"),
+		Output: fields.Text("output"), OutputPath: fields.Text("outputPath"),
+	}
+	if code, notNumber := strconv.Atoi(string(fields.Raw("exit"))); notNumber == nil {
+		e.Exit = &code
+	}
+	return e, err
 }
 
 // PostTool answers the event that follows a tool call.
 func (Agent) PostTool(call hook.Call) ([]byte, error) {
-	var e event
-	if err := call.Decode(&e); err != nil {
+	e, err := readEvent(call)
+	if err != nil {
 		return nil, err
 	}
 	if e.Tool == readTool {
 		origin := ledger.Origin{Project: e.Directory, Session: e.Session}
-		output.CountRead(call.Paths, origin, e.Args.FilePath, len(e.Output))
+		output.CountRead(call.Paths, origin, e.Args.Text("filePath"), len(e.Output))
 	}
 	// The output of a stopped command ends in the client's notice of that, and stays as it is.
 	if e.Tool != shellTool || e.Exit == nil {
 		return nil, nil
 	}
 	job := output.Job{
-		Route: output.RouteOf(*e.Exit), Command: e.Args.Command, ExitCode: *e.Exit, Output: e.Output,
+		Route: output.RouteOf(*e.Exit), Command: e.Args.Text("command"), ExitCode: *e.Exit, Output: e.Output,
 		Window:  filter.Window{Limit: max(outputLimit, len(e.Output)), Preview: len(e.Output)},
 		Project: e.Directory, Session: e.Session,
 		// The tool has one name for every shell, so on Windows a command cannot be taken for a POSIX line.
@@ -65,7 +74,6 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	if job.SavedAt != "" {
 		// The client cuts by lines too, and its limits are settings: what it shows is the room that there is.
 		job.Window.Limit = len(e.Output)
-		var err error
 		if job.Output, err = private.Read(job.SavedAt, filter.MaxSize); errors.Is(err, private.ErrTooLarge) {
 			return nil, nil
 		} else if err != nil {
@@ -76,10 +84,7 @@ func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	if !result.Changed {
 		return nil, err
 	}
-	reply, badReply := hook.Encode(struct {
-		Output string `json:"output"`
-	}{result.Text})
-	return reply, errors.Join(err, badReply)
+	return hook.Object{}.WithText("output", result.Text).JSON(), err
 }
 
 // outputDir is where the client saves long outputs. The model may read a file there with no prompt.

@@ -7,9 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/pkg/agent/setup"
+	"hookctl/pkg/hook"
 	"hookctl/pkg/output/recovery"
 )
 
@@ -43,12 +42,13 @@ func (a Agent) Setup(host setup.Host) setup.Description {
 }
 
 func (a Agent) files(launch func(program string) setup.Launch, _ string) map[string][]byte {
-	argv, _ := json.Marshal(launch("posttool").Argv(a.Name())) // Plain strings cannot fail.
+	argv := hook.QuoteAll(launch("posttool").Argv(a.Name()))
 	return map[string][]byte{PluginFile: []byte(strings.Replace(script, argvPlaceholder, string(argv), 1))}
 }
 
 func probe(_ setup.Hook, sample setup.Sample) setup.Probe {
-	e := event{Tool: shellTool, Session: sample.Session, Directory: sample.Project, Output: sample.Output, Exit: new(0)}
-	e.Args.Command = sample.Command
+	e := hook.Object{}.WithText("tool", shellTool).WithText("sessionID", sample.Session).
+		WithText("directory", sample.Project).WithText("output", sample.Output).With("exit", []byte("0")).
+		With("args", hook.Object{}.WithText("command", sample.Command).JSON())
 	return setup.Probe{Event: e, Replies: true, Success: "shortened a test run"}
 }

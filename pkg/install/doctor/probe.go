@@ -17,6 +17,7 @@ import (
 	"hookctl/pkg/agent/setup"
 	"hookctl/pkg/hook"
 	"hookctl/pkg/hook/errlog"
+	"hookctl/pkg/hook/structs"
 	"hookctl/pkg/install"
 )
 
@@ -49,7 +50,7 @@ func (run *Run) perform(r Registration, stage sample.Stage) error {
 		}
 	}
 	expected := r.Setup.Probe(r.Hook, stage.Sample())
-	event, err := hook.Encode(expected.Event)
+	event, err := structs.Encode(expected.Event)
 	if err != nil {
 		return err
 	}

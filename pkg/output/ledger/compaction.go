@@ -1,12 +1,7 @@
 package ledger
 
 import (
-	"iter"
-	"path/filepath"
-	"strings"
 	"time"
-
-	json "github.com/goccy/go-json"
 
 	"hookctl/internal/private"
 )
@@ -32,44 +27,14 @@ type Compaction struct {
 const (
 	// compactionsHalfSize bounds each of the two files of compactions: some 4,000 lines.
 	compactionsHalfSize = 1 << 20
-	compactionOpening   = `{"version":1,`
 	maxReason           = 200
 )
 
-// AppendCompaction adds a record. Many processes may do so at once.
-func (l Ledger) AppendCompaction(record Compaction) error {
-	record.Time = record.Time.UTC().Truncate(time.Second)
-	object, err := json.Marshal(record.cleaned())
-	if err != nil {
-		return err
-	}
-	if err := private.Dir(filepath.Dir(l.compactions.Path)); err != nil {
-		return err
-	}
-	return l.compactions.Append(append([]byte(compactionOpening), object[1:]...))
-}
+// CompactionLog holds the records, which package compactions writes and reads.
+func (l Ledger) CompactionLog() private.Log { return l.compactions }
 
-// Compactions yields every record, oldest first.
-func (l Ledger) Compactions() (iter.Seq[Compaction], error) {
-	text, err := l.compactions.Read()
-	return compactions(text), err
-}
-
-// compactions skips lines that are torn or of another version. It reads each
-// from its last opening, because a full disk can leave half a line in front.
-func compactions(text string) iter.Seq[Compaction] {
-	return func(yield func(Compaction) bool) {
-		for line := range strings.Lines(text) {
-			var record Compaction
-			start := strings.LastIndex(line, compactionOpening)
-			if start >= 0 && json.Unmarshal([]byte(line[start:]), &record) == nil && !yield(record.cleaned()) {
-				return
-			}
-		}
-	}
-}
-
-func (c Compaction) cleaned() Compaction {
+// Cleaned is the record with texts that are short and safe to print.
+func (c Compaction) Cleaned() Compaction {
 	c.Project, c.Session = PathName(c.Project), Name(c.Session)
 	c.Trigger, c.Fallback = Name(c.Trigger), printable(c.Fallback, maxReason)
 	return c

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 )
 
 func sample(program string) Entry {
@@ -80,28 +79,6 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 	}
 }
 
-func TestCompactionsComeBackBesideTornLines(t *testing.T) {
-	book := In(t.TempDir())
-	record := Compaction{
-		Time: time.Unix(1_800_000_000, 0).UTC(), Origin: Origin{"/src/" + compactionOpening, "s-1"},
-		Trigger: "auto", Early: true, Before: 150_000, After: 30_000, Took: time.Millisecond, Fallback: "why",
-	}
-	if err := book.AppendCompaction(record); err != nil {
-		t.Fatal(err)
-	}
-	line, _ := book.compactions.Read()
-	for length := range len(line) - 2 {
-		torn := line[:length]
-		if got := slices.Collect(compactions(torn + line + torn)); !slices.Equal(got, []Compaction{record}) {
-			t.Errorf("after %q: got %+v", torn, got)
-		}
-	}
-	err := book.Reset()
-	if left, _ := book.Compactions(); err != nil || len(slices.Collect(left)) > 0 {
-		t.Errorf("a reset left a record: %v", err)
-	}
-}
-
 func TestTheLedgerIsBoundedAndRecentSpansARotation(t *testing.T) {
 	book := In(t.TempDir())
 	full := []byte(strings.Repeat(sampleLine, HalfSize/len(sampleLine)+1))
@@ -122,7 +99,7 @@ func TestTheLedgerIsBoundedAndRecentSpansARotation(t *testing.T) {
 	if read := len(slices.Collect(book.Recent(""))) * len(sampleLine); read > recentSize {
 		t.Errorf("Recent read %d bytes", read)
 	}
-	report, err := book.Report(Scope{})
+	report, err := book.Report(Scope{}, slices.Values([]Compaction{}))
 	if kept, want := report.Total.Calls, len(full)/len(sampleLine)+2; err != nil || kept != want {
 		t.Errorf("kept %d lines, want %d: %v", kept, want, err)
 	}
@@ -152,13 +129,7 @@ func TestSavingsAreNet(t *testing.T) {
 func FuzzEntry(f *testing.F) {
 	f.Add(sampleLine)
 	f.Add("a\tb\n\x1b[2J" + strings.Repeat("é", 50))
-	f.Add(compactionOpening + `"fallback":"\u001b[2J","time":"2027-01-01T00:00:00Z"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for record := range compactions(text) {
-			if strings.ContainsFunc(record.Fallback+record.Trigger+record.Project+record.Session, unicode.IsControl) {
-				t.Errorf("got %+v", record)
-			}
-		}
 		for entry := range entries(text) {
 			if again, ok := parse(entry.line() + "\n"); !ok || again != entry {
 				t.Errorf("%+v came back as %+v", entry, again)

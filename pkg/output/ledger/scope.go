@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -49,13 +50,9 @@ func (r Report) Cut(number int) Entry {
 	return entry
 }
 
-// Report sums up the part of the ledger that a scope picks.
-func (l Ledger) Report(scope Scope) (report Report, err error) {
+// Report sums up the part of the ledger, and of its records of compactions, that a scope picks.
+func (l Ledger) Report(scope Scope, records iter.Seq[Compaction]) (report Report, err error) {
 	text, err := l.log.Read()
-	if err != nil {
-		return report, err
-	}
-	records, err := l.Compactions()
 	if err != nil {
 		return report, err
 	}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/internal/private"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
@@ -37,21 +35,14 @@ func hasPrivateEntry(name string, claude config.Claude) bool {
 
 func commandsIn(settingsFile string) (commands []string) {
 	const largest = 8 << 20
-	var settings struct {
-		Hooks map[string][]struct {
-			Hooks []struct {
-				Command string `json:"command"`
-			} `json:"hooks"`
-		} `json:"hooks"`
-	}
-	text, err := private.Read(settingsFile, largest)
-	if err != nil || json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &settings) != nil {
-		return nil // The client ignores such a file too.
-	}
-	for _, groups := range settings.Hooks {
-		for _, group := range groups {
-			for _, entry := range group.Hooks {
-				commands = append(commands, entry.Command)
+	text, _ := private.Read(settingsFile, largest) // The client too ignores a file that it cannot read or parse.
+	settings, _ := hook.ParseObject([]byte(strings.TrimPrefix(text, "\ufeff")))
+	for _, groups := range settings.Object("hooks").All {
+		for _, group := range hook.List(groups) {
+			fields, _ := hook.ParseObject(group)
+			for _, entry := range hook.List(fields.Raw("hooks")) {
+				fields, _ := hook.ParseObject(entry)
+				commands = append(commands, fields.Text("command"))
 			}
 		}
 	}

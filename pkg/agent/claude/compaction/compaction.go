@@ -16,7 +16,9 @@ import (
 	"hookctl/pkg/compact"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
+	"hookctl/pkg/hook/structs"
 	"hookctl/pkg/output/ledger"
+	"hookctl/pkg/output/ledger/compactions"
 	"hookctl/pkg/output/recovery"
 )
 
@@ -66,7 +68,7 @@ func Handle(classic hook.Handler) hook.Handler {
 			return answerPause(call.Paths, &event{Event: shared}, pauseIn(fields))
 		}
 		var e event
-		if err := call.Decode(&e); err != nil {
+		if err := structs.Decode(call, &e); err != nil {
 			return nil, err
 		}
 		if !e.Is("ModCompact") {
@@ -78,7 +80,7 @@ func Handle(classic hook.Handler) hook.Handler {
 		case !conf.Compact.On(e.Cwd):
 			return nil, err
 		case e.Trigger == "precompute":
-			return hook.Encode(reply{Skip: "hookctl needs no head start"})
+			return structs.Encode(reply{Skip: "hookctl needs no head start"})
 		}
 		return e.compact(call.Paths, conf.Compact, started)
 	}
@@ -95,7 +97,7 @@ func Options(paths config.Paths, conf config.Compact, transcriptPath, project st
 func (e *event) compact(paths config.Paths, conf config.Compact, started time.Time) ([]byte, error) {
 	result, err := e.shorten(Options(paths, conf, e.TranscriptPath, e.Cwd))
 	if e.Rehearsal {
-		return hook.Encode(advice{Go: err == nil})
+		return structs.Encode(advice{Go: err == nil})
 	}
 	var answer []byte
 	if err == nil {
@@ -108,10 +110,10 @@ func (e *event) compact(paths config.Paths, conf config.Compact, started time.Ti
 	if err != nil {
 		entry.After = 0
 		entry.Fallback, _, _ = strings.Cut(err.Error(), ": ")
-		answer, _ = hook.Encode(e.fallback(entry.Fallback))
+		answer, _ = structs.Encode(e.fallback(entry.Fallback))
 	}
 	// A ledger that cannot be written is no reason to pay for a summary.
-	_ = ledger.In(paths.State).AppendCompaction(entry)
+	_ = compactions.Append(ledger.In(paths.State), entry)
 	if errors.Is(err, errSaving) {
 		return answer, err
 	}
@@ -141,7 +143,7 @@ func (e *event) deliver(result compact.Result, started time.Time) ([]byte, error
 	if err := e.save(result.Files); err != nil {
 		return nil, fmt.Errorf("%w: %w", errSaving, err)
 	}
-	answer, err := hook.Encode(reply{Rows: replyRows(result.Messages), Notice: e.notice(result, time.Since(started))})
+	answer, err := structs.Encode(reply{Rows: replyRows(result.Messages), Notice: e.notice(result, time.Since(started))})
 	if len(answer) > mostReplyBytes {
 		return nil, errLongReply
 	}

@@ -7,6 +7,7 @@ import (
 	"hookctl/pkg/compact"
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
+	"hookctl/pkg/hook/structs"
 )
 
 // pause is the state of the client between two turns.
@@ -20,7 +21,7 @@ type pause struct {
 	Interactive bool
 }
 
-// pauseIn reads a ModPause. One comes after every turn, so it does without the start-up of Call.Decode.
+// pauseIn reads a ModPause. One comes after every turn, so it does without the start-up of structs.Decode.
 func pauseIn(fields hook.Object) pause {
 	return pause{
 		Tokens: int(fields.Number("tokens")),
@@ -67,12 +68,12 @@ func (p pause) advise(conf config.Compact) ([]byte, error) {
 	case !ever || !p.Interactive:
 		return nil, nil
 	case wait > 0:
-		return hook.Encode(advice{WaitMS: wait.Milliseconds() + 1})
+		return structs.Encode(advice{WaitMS: wait.Milliseconds() + 1})
 	case p.Status != "idle" || p.Typing:
 		// Soon at first, since a turn that has just ended may still count as running.
-		return hook.Encode(advice{WaitMS: min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute).Milliseconds()})
+		return structs.Encode(advice{WaitMS: min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute).Milliseconds()})
 	case schedule.AtTokens > 0 && p.Tokens > schedule.AtTokens:
-		return hook.Encode(advice{Go: true, Why: whenLarge})
+		return structs.Encode(advice{Go: true, Why: whenLarge})
 	}
-	return hook.Encode(advice{Go: true, Why: whenIdle})
+	return structs.Encode(advice{Go: true, Why: whenIdle})
 }

@@ -12,6 +12,7 @@ import (
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/agent/claude/session"
 	"hookctl/pkg/hook"
+	"hookctl/pkg/hook/structs"
 	"hookctl/pkg/memory"
 	"hookctl/pkg/memory/render"
 	"hookctl/pkg/memory/store"
@@ -41,7 +42,7 @@ func PreCompact(call hook.Call) ([]byte, error) {
 		protocol.Event
 		Instructions string `json:"custom_instructions"`
 	}
-	if err := call.Decode(&event); err != nil || !event.Is("PreCompact") {
+	if err := structs.Decode(call, &event); err != nil || !event.Is("PreCompact") {
 		return nil, err
 	}
 	s, err := Open(call, event.Event)

@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"strings"
 
-	json "github.com/goccy/go-json"
+	"github.com/goccy/go-json/jsontext"
+
+	"hookctl/pkg/hook"
 )
 
 //go:embed all:plugin
@@ -27,11 +29,11 @@ const (
 
 // Setup tells the mod how to start each program: its path and first arguments.
 type Setup struct {
-	Precompact []string `json:"precompact"`
-	Posttool   []string `json:"posttool"`
-	Hookctl    []string `json:"hookctl"`
+	Precompact []string
+	Posttool   []string
+	Hookctl    []string
 	// ShellPrefix is the script that `install --failures` asks for, or empty.
-	ShellPrefix string `json:"shellPrefix"`
+	ShellPrefix string
 }
 
 // Files are the mod's files, by their slash-separated paths in its folder.
@@ -44,7 +46,10 @@ func Files(setup Setup) map[string][]byte {
 		}
 		return nil
 	})
-	value, _ := json.MarshalIndent(setup, "", "  ")
+	value := jsontext.Value(hook.Object{}.With("precompact", hook.QuoteAll(setup.Precompact)).
+		With("posttool", hook.QuoteAll(setup.Posttool)).With("hookctl", hook.QuoteAll(setup.Hookctl)).
+		WithText("shellPrefix", setup.ShellPrefix).JSON())
+	_ = value.Indent(jsontext.WithIndent("  "), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
 	types, _, _ := bytes.Cut(files[SetupFile], []byte(setupStart))
 	files[SetupFile] = []byte(string(types) + setupStart + string(value) + "\n")
 	return files

@@ -3,7 +3,6 @@ package protocol
 
 import (
 	"cmp"
-	"fmt"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook"
@@ -21,11 +20,11 @@ type Event struct {
 }
 
 // Read returns the shared fields of a call's event, and all of its fields. It is
-// quicker than Call.Decode, for a hook that runs at every step.
+// quicker than structs.Decode, for a hook that runs at every step.
 func Read(call hook.Call) (Event, hook.Object, error) {
-	fields, err := hook.ParseObject(call.Input)
+	fields, err := call.Fields()
 	if err != nil {
-		return Event{}, nil, fmt.Errorf("malformed event: %w", err)
+		return Event{}, nil, err
 	}
 	return Event{
 		Name: fields.Text("hook_event_name"), SessionID: fields.Text("session_id"),

@@ -6,11 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	json "github.com/goccy/go-json"
-
 	"hookctl/internal/private"
 	"hookctl/pkg/config"
 	"hookctl/pkg/filter"
+	"hookctl/pkg/hook"
 )
 
 // The client's limits, in characters.
@@ -52,12 +51,10 @@ func setting(claudeDir, project string) int {
 		filepath.Join(project, ".claude", "settings.json"),
 		filepath.Join(claudeDir, "settings.json"),
 	} {
-		var settings struct {
-			Chars float64 `json:"bashOutputMaxChars"`
-		}
 		text, _ := private.Read(path, largestFile) // The client too passes over a file that it cannot read.
-		if json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &settings) == nil && settings.Chars > 0 {
-			return int(settings.Chars)
+		settings, _ := hook.ParseObject([]byte(strings.TrimPrefix(text, "\ufeff")))
+		if chars := settings.Number("bashOutputMaxChars"); chars > 0 {
+			return int(chars)
 		}
 	}
 	return 0
