@@ -59,13 +59,17 @@ const (
 func Handle(classic hook.Handler) hook.Handler {
 	return func(call hook.Call) ([]byte, error) {
 		started := time.Now()
+		// Most events are pauses, and the search spares a compaction a second reading.
+		if strs.NeedleOf(`ModPause"`).InBytes(call.Input) {
+			if shared, fields, _ := protocol.Read(call); shared.Is("ModPause") {
+				return answerPause(call.Paths, &event{Event: shared}, pauseIn(fields))
+			}
+		}
 		if len(call.Input) > largeEvent {
 			// The process ends in milliseconds, so collecting garbage before memory runs short only costs time.
 			debug.SetGCPercent(-1)
 			debug.SetMemoryLimit(spareMemory + 4*int64(len(call.Input)))
 			pages.PrepareHeap(min(heapPerByte*len(call.Input), spareMemory))
-		} else if shared, fields, _ := protocol.Read(call); shared.Is("ModPause") {
-			return answerPause(call.Paths, &event{Event: shared}, pauseIn(fields))
 		}
 		var e event
 		if err := structs.Decode(call, &e); err != nil {
