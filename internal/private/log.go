@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 )
 
 // Log is an append-only file of lines that many processes share. Once it has
@@ -43,13 +44,13 @@ func (l Log) rotate() error {
 
 // Read returns both halves, oldest line first. A missing log is empty.
 func (l Log) Read() (string, error) {
-	var all string
+	var halves []string
 	for _, path := range []string{l.Older(), l.Path} {
 		text, err := Read(path, 16*l.Limit)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}
-		all += text
+		halves = append(halves, text)
 	}
-	return all, nil
+	return strings.Join(halves, ""), nil
 }

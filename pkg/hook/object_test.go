@@ -42,3 +42,21 @@ func FuzzParseObject(f *testing.F) {
 		}
 	})
 }
+
+func TestNumbersAndListsOfStrings(t *testing.T) {
+	text := Object{}.With("size", []byte("1.5e3")).WithText("name", "7").
+		With("list", QuoteAll([]string{`"`, ""})).JSON()
+	if want := `{"size":1.5e3,"name":"7","list":["\"",""]}`; string(text) != want {
+		t.Errorf("got %s, want %s", text, want)
+	}
+	object, err := ParseObject(text)
+	if err != nil || object.Number("size") != 1500 || object.Number("name") != 0 {
+		t.Errorf("got %q: %v", object, err)
+	}
+}
+
+func TestBytesThatAreNoCharacterAreReplaced(t *testing.T) {
+	if got := Unquote([]byte("\"a\xff\"")); got != "a\ufffd" {
+		t.Errorf("got %q", got)
+	}
+}

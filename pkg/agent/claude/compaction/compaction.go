@@ -147,7 +147,8 @@ func (e *event) deliver(result compact.Result, started time.Time) ([]byte, error
 	if err := e.save(result.Files); err != nil {
 		return nil, fmt.Errorf("%w: %w", errSaving, err)
 	}
-	answer, err := structs.Encode(reply{Rows: replyRows(result.Messages), Notice: e.notice(result, time.Since(started))})
+	rows := replyRows(result.Messages)
+	answer, err := structs.Encode(reply{Rows: rows, Notice: e.notice(result, time.Since(started))})
 	if len(answer) > mostReplyBytes {
 		return nil, errLongReply
 	}

@@ -71,7 +71,8 @@ func (p pause) advise(conf config.Compact) ([]byte, error) {
 		return structs.Encode(advice{WaitMS: wait.Milliseconds() + 1})
 	case p.Status != "idle" || p.Typing:
 		// Soon at first, since a turn that has just ended may still count as running.
-		return structs.Encode(advice{WaitMS: min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute).Milliseconds()})
+		wait = min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute)
+		return structs.Encode(advice{WaitMS: wait.Milliseconds()})
 	case schedule.AtTokens > 0 && p.Tokens > schedule.AtTokens:
 		return structs.Encode(advice{Go: true, Why: whenLarge})
 	}
