@@ -3,6 +3,7 @@ package compact_test
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -269,5 +270,21 @@ func TestSchedule(t *testing.T) {
 		if wait, ever := test.schedule.Wait(test.pause); ever != (test.want != never) || ever && wait != test.want {
 			t.Errorf("%s: %v, %v", name, wait, ever)
 		}
+	}
+}
+
+func TestANameThatIsInViewDoesNotHoldOutputInPlace(t *testing.T) {
+	names := func(stem string) (text string) {
+		for i := range 150 {
+			text += fmt.Sprintf("%sName%d with some plain words to fill the row\n", stem, i)
+		}
+		return text
+	}
+	s := begin().call("Skill", rig.Fields{"skill": "ship"}, "Launching skill: ship")
+	s.remind(strings.ReplaceAll(names("known"), " with some plain words to fill the row", ""))
+	_, text := s.bash("one", names("fresh")).bash("two", names("known")).user("Go on.").explore(4).run(t)
+	count := func(stem string) int { return len(regexp.MustCompile(stem+`Name\d+ with`).FindAllString(text, -1)) }
+	if count("fresh") <= count("known") {
+		t.Errorf("%d lines with fresh names stay, and %d with known ones", count("fresh"), count("known"))
 	}
 }

@@ -1,8 +1,11 @@
 package compact
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"hookctl/internal/strs"
 )
 
 // droppedTokens is the cost of what was not picked of a passage.
@@ -38,11 +41,29 @@ func (r *renderer) excerpt(p *passage) string {
 	}
 	switch {
 	case !r.isWhole(p):
-		return joinLines([]string{r.textMarker(p, r.keepsAny(p), warning), r.keptLines(p)})
+		kept, warning := withoutSpareMarkers(r.keptLines(p), warning)
+		return joinLines([]string{r.textMarker(p, r.keepsAny(p), warning), kept})
 	case warning != "" && !strings.Contains(leadingMarkers(p.text), warning):
 		return joinLines([]string{markerStart + ":" + warning + "]", p.text})
 	}
 	return p.text
+}
+
+// withoutSpareMarkers takes off the markers that would pile up above a text, one for each
+// compaction. The lowest stays, since it leads to the whole text. So does the strongest warning.
+func withoutSpareMarkers(text, warning string) (rest, strongest string) {
+	for {
+		top, below, _ := strings.Cut(text, "\n")
+		if !strs.HasPrefix(text, partsStart, keptNotice) || !isMarker(below) {
+			return text, warning
+		}
+		if strings.Contains(top, changedWarning) {
+			warning = changedWarning
+		} else if strings.Contains(top, doubtWarning) {
+			warning = cmp.Or(warning, doubtWarning)
+		}
+		text = below
+	}
 }
 
 // shortenedCall is the result of a call that has lost its long fields. What stays of those is shown there.

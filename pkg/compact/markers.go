@@ -14,9 +14,13 @@ import (
 const (
 	markerStart = "[hookctl"
 	listStart   = markerStart + " folded "
+	partsStart  = markerStart + ": parts of "
 	gapStart    = "[… "
 	keptNotice  = markerStart + " kept this notice from the client:]\n"
 	noResult    = markerStart + ": this call has no result]"
+
+	changedWarning = " File changed since."
+	doubtWarning   = " File may have changed since."
 )
 
 // PrefaceStart begins the first message of a compacted conversation, which names the archive.
@@ -57,9 +61,9 @@ func (r *renderer) place(at span) string { return r.name + at.String() }
 func (s *step) warning() string {
 	switch {
 	case s.edited:
-		return " File changed since."
+		return changedWarning
 	case s.mentioned:
-		return " File may have changed since."
+		return doubtWarning
 	}
 	return ""
 }
@@ -67,7 +71,7 @@ func (s *step) warning() string {
 // textMarker heads a text of which only parts, or nothing, stay.
 func (r *renderer) textMarker(p *passage, partly bool, warning string) string {
 	if partly {
-		return fmt.Sprintf("%s: parts of %s.%s]", markerStart, r.place(p.saved), warning)
+		return partsStart + r.place(p.saved) + "." + warning + "]"
 	}
 	return fmt.Sprintf("%s moved to %s: %s]", markerStart, r.place(p.saved), r.outcome(p.step))
 }
@@ -207,7 +211,7 @@ func (r *renderer) outcome(s *step) string {
 		outcome = "shortened before"
 	case len(s.result.Media) > 0:
 		outcome = s.mediaFiles[0]
-	case text == lastLine:
+	case text == lastLine && !s.text.outdated:
 		outcome = `"` + clip(text, longestOutcome) + `"`
 	case s.act.Verb == Runs:
 		outcome = fmt.Sprintf(`%d lines, ending "%s"`, lineCount(text), clip(oneLine(lastLine), longestOutcome))

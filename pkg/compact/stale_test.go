@@ -132,3 +132,26 @@ func TestAFileThatCameWithAPromptStaysOnlyUntilItIsAnswered(t *testing.T) {
 	rig.Contains(t, text, "See @cart.go.", skill)
 	rig.Lacks(t, text, "old text")
 }
+
+func TestMarkersDoNotPileUpAboveAText(t *testing.T) {
+	const wish = "I will reword notes.txt near line 1500."
+	for command, warning := range map[string]string{"ls": ".]", "vi notes.txt": "File may have changed since.]"} {
+		s := begin().read("notes.txt", prose("note", 6000)).agent(wish)
+		first, _ := s.run(t)
+		s.again(t).bash(command, "")
+		for range 3 {
+			s.agent(wish).again(t)
+		}
+		markers := strings.Split(from(textOf(s.messages), "[hookctl: "), "\n")
+		if !strings.Contains(markers[1], first.Files[0].Name) || !strings.HasSuffix(markers[0], warning) {
+			t.Errorf("%s: %q", command, markers[:4])
+		}
+	}
+}
+
+func TestAMarkerDoesNotQuoteAnOldCopy(t *testing.T) {
+	s := begin().explore(20).agent(prose("Look", 9)).call("Read", rig.Fields{"file_path": "/p/a.ipynb"}, "old cell")
+	_, text := s.write("a.ipynb", "new cell").run(t)
+	rig.Contains(t, text, "new cell")
+	rig.Lacks(t, text, "old cell")
+}
