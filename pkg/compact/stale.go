@@ -87,13 +87,14 @@ func (s *step) copies(yield func(*passage) bool) {
 			return
 		}
 	}
-	// The result of a change is a copy only if it shows lines, unlike "File created".
-	text := s.text.text
-	showsLines := s.act.Verb == Reads || strings.ContainsAny(text, "\t→") || isMarker(text)
-	if showsLines && !isList(text) {
+	showsFile := s.act.Verb == Reads || s.changesFile() && showsLines(s.text.text)
+	if showsFile && !isList(s.text.text) {
 		yield(s.text)
 	}
 }
+
+// showsLines tells a change's result with lines of the file from one such as "File created".
+func showsLines(result string) bool { return isMarker(result) || strs.Contains(result, "\t", "→") }
 
 func (h *fileHistory) visit(s *step) {
 	s.edited, s.mentioned = h.edited, h.mentioned
