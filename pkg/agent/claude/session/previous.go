@@ -127,6 +127,7 @@ func (s *Session) clearedHere() (files []transcript.File) {
 // closedRecently is newest first.
 func (s *Session) closedRecently() []transcript.File {
 	files := transcript.ChangedSince(s.Transcripts, time.Now().Add(-recently))
+	files = slices.DeleteFunc(files, func(file transcript.File) bool { return file.Path == s.Transcript })
 	if len(files) == 0 {
 		return nil
 	}
@@ -140,7 +141,7 @@ func (s *Session) closedRecently() []transcript.File {
 	}
 	var closed []transcript.File
 	for _, file := range files {
-		if len(closed) < mostCandidates && file.Path != s.Transcript && !isRunning(openIn[file.Path]) {
+		if len(closed) < mostCandidates && !isRunning(openIn[file.Path]) {
 			closed = append(closed, file)
 		}
 	}
