@@ -71,12 +71,23 @@ func (c call) launched() []string {
 		return skipOptions(c.args, valued, plain)
 	case len(c.args) < 2:
 		return nil
-	case c.args[0] == "run" && among(c.program, "uv poetry pipenv pdm hatch pipx conda micromamba"),
-		among(c.args[0], "exec dlx") && among(c.program, "bundle npm pnpm yarn mise"),
-		c.args[0] == "-m" && strings.HasPrefix(c.program, "python"):
+	case among(c.args[0], launchVerbs(c.program)):
 		return skipOptions(c.args[1:], valued, plain)
 	}
 	return nil
+}
+
+// launchVerbs are the first arguments with which a tool runs another program.
+func launchVerbs(program string) string {
+	switch {
+	case among(program, "uv poetry pipenv pdm hatch pipx conda micromamba"):
+		return "run"
+	case among(program, "bundle npm pnpm yarn mise"):
+		return "exec dlx"
+	case strings.HasPrefix(program, "python"):
+		return "-m"
+	}
+	return ""
 }
 
 // skipOptions returns what follows the leading options and assignments. After
@@ -87,7 +98,7 @@ func skipOptions(args []string, valued, plain string) []string {
 		case among(arg, valued):
 			i++
 		case arg == "--", among(arg, plain):
-		case strings.Contains(arg, "="), len(arg) > 2 && among(arg[:2], valued): // It holds its own value.
+		case holdsItsValue(arg, valued):
 		case strings.HasPrefix(arg, "-"):
 			return nil
 		default:
@@ -95,6 +106,11 @@ func skipOptions(args []string, valued, plain string) []string {
 		}
 	}
 	return nil
+}
+
+// holdsItsValue matches "--name=value", and "-n5" if -n is one of the valued options.
+func holdsItsValue(arg, valued string) bool {
+	return strings.Contains(arg, "=") || len(arg) > 2 && among(arg[:2], valued)
 }
 
 // operands are the arguments that are neither options nor values of the listed options.
@@ -115,6 +131,11 @@ func (c call) has(options string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return among(name, options)
 	})
+}
+
+// hasVerb reports whether one of the words is among the first two arguments, as in "jira issue view".
+func (c call) hasVerb(verbs string) bool {
+	return slices.ContainsFunc(c.args[:min(2, len(c.args))], func(arg string) bool { return among(arg, verbs) })
 }
 
 // hasLetter reports whether a one-letter option is given, alone or in a cluster.

@@ -19,6 +19,15 @@ func readOf(files []string) intent.Set {
 	return intent.ReadsLog
 }
 
+// tailOf is the intent of printing the end of the files. Nobody edits what a job has written, so that is a log too.
+func tailOf(files []string) intent.Set {
+	isSource := func(file string) bool { return !isLog(file) && !among(path.Ext(file), ".out .output .err") }
+	if len(files) == 0 || slices.ContainsFunc(files, isSource) {
+		return intent.Reads | intent.Bounded
+	}
+	return intent.ReadsLog | intent.Bounded
+}
+
 // isLog goes by the name: app.log, app.log.2.gz, or a data file in a folder of logs.
 func isLog(file string) bool {
 	extension := path.Ext(strings.TrimRight(strings.TrimSuffix(file, ".gz"), ".0123456789"))

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/intent"
 )
 
@@ -53,7 +54,9 @@ func (r *reader) intentOf(c call) intent.Set {
 		return intent.Reads
 	case among(name, pagers), strings.HasSuffix(name, "cat"):
 		return readOf(c.operands(""))
-	case among(name, "head tail"):
+	case name == "tail":
+		return tailOf(c.operands("-n -c"))
+	case name == "head":
 		return readOf(c.operands("-n -c")) | intent.Bounded
 	case among(name, "sed gsed") && c.hasLetter("i"):
 		return 0
@@ -63,7 +66,7 @@ func (r *reader) intentOf(c call) intent.Set {
 		return r.search(c, intent.Reads) | intent.Quotes
 	case c.has("--query"), c.mentions("jsonpath", "go-template"):
 		return intent.Selects
-	case among(name, "sqlite3 psql mysql mariadb duckdb"), among(name, "make gmake ninja") && c.has(dryRun):
+	case runsQuery(c), among(name, "make gmake ninja") && c.has(dryRun):
 		return intent.Selects
 	case among(name, deployers) && c.has("get describe diff template plan show preview ps"):
 		return intent.Selects
@@ -84,8 +87,8 @@ func (r *reader) intentOf(c call) intent.Set {
 	case among(name, shells) && c.input != "":
 		r.script(c.input)
 		return 0
-	case among(name, "journalctl dmesg"), among(name, "docker podman kubectl docker-compose") && c.has("logs"):
-		return intent.ReadsLog | boundBy(c, "-n --tail --lines")
+	case printsLog(c):
+		return intent.ReadsLog | boundOf(c)
 	case name == "ssh", among(name, "docker podman kubectl docker-compose") && c.has("exec run"):
 		return r.remote(c)
 	}
@@ -95,7 +98,31 @@ func (r *reader) intentOf(c call) intent.Set {
 	if c.has("cat") { // hg cat, systemctl cat, and wrappers that we do not know
 		return readOf(c.after("cat"))
 	}
-	return testIntent(c) | scriptIntent(c)
+	if asks := testIntent(c) | scriptIntent(c); asks != 0 || !c.hasVerb("show view describe") {
+		return asks
+	}
+	return intent.Selects // It prints a record, such as a ticket, in which any text may be quoted.
+}
+
+// runsQuery knows the clients of databases, and any program that is given SQL to run.
+func runsQuery(c call) bool {
+	const clients = "sqlite3 psql mysql mariadb duckdb clickhouse clickhouse-client cqlsh sqlcmd sqlplus bq " +
+		"mongosh mongo redis-cli influx trino snowsql usql pgcli"
+	return among(c.program, clients) || isSQL(c.input) || slices.ContainsFunc(c.args, isSQL)
+}
+
+func isSQL(text string) bool {
+	if !strs.Contains(text, "select ", "SELECT ") {
+		return false
+	}
+	return strs.Contains(text, " from ", " FROM ", "\nfrom ", "\nFROM ")
+}
+
+func printsLog(c call) bool {
+	if among(c.program, "docker podman kubectl docker-compose") {
+		return c.has("logs")
+	}
+	return among(c.program, "journalctl dmesg") || c.hasVerb("logs")
 }
 
 // printsFileByOption knows the programs that print a file only when told to.
@@ -206,8 +233,10 @@ func scriptIntent(c call) intent.Set {
 	return 0
 }
 
-func boundBy(c call, options string) intent.Set {
-	if c.has(options) {
+// boundOf tells whether a call says how many lines of a log it wants.
+func boundOf(c call) intent.Set {
+	isCount := func(arg string) bool { return holdsItsValue(arg, "-n") && strings.HasPrefix(arg, "-n") }
+	if c.has("-n --tail --lines --num --limit") || slices.ContainsFunc(c.args, isCount) {
 		return intent.Bounded
 	}
 	return 0

@@ -85,7 +85,7 @@ func (r *reader) pipeline(stages []*syntax.Stmt) (asks intent.Set) {
 			}
 		}
 		if i == 0 {
-			source, asks = c, r.source(c, simple)
+			source, asks = c, r.source(c, simple)|lockIntent(c)
 			r.name(c, asks)
 		} else {
 			asks = r.pipedInto(c, source, asks)
@@ -115,7 +115,8 @@ func feedsFile(redirect *syntax.Redirect) bool { return redirect.Op == syntax.Rd
 func divertsOutput(redirect *syntax.Redirect) bool {
 	switch redirect.Op {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
-		return (redirect.N == nil || redirect.N.Value == "1") && !among(redirect.Word.Lit(), "/dev/stdout /dev/stderr")
+		isStdout := redirect.N == nil || redirect.N.Value == "1"
+		return isStdout && !among(redirect.Word.Lit(), "/dev/stdout /dev/stderr")
 	default:
 		return false
 	}
@@ -152,8 +153,11 @@ func isName(word string) bool {
 	if word == "" || len(word) > longest || word[0] == '-' {
 		return false
 	}
-	return !strings.ContainsFunc(word, func(c rune) bool {
-		isAlphanumeric := c >= utf8.RuneSelf || strs.IsLetter(byte(c)) || strs.IsDigit(byte(c))
-		return !isAlphanumeric && !strings.ContainsRune("._+-", c)
-	})
+	return !strings.ContainsFunc(word, func(c rune) bool { return !isAlphanumeric(c) && !isNameMark(c) })
 }
+
+func isAlphanumeric(c rune) bool {
+	return c >= utf8.RuneSelf || strs.IsLetter(byte(c)) || strs.IsDigit(byte(c))
+}
+
+func isNameMark(c rune) bool { return strings.ContainsRune("._+-", c) }

@@ -5,28 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/intent"
 )
 
+const runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec phpunit pest prove bats ctest gotestsum"
+
 // testIntent tells whether a call runs tests, and whether it picks them by name.
 func testIntent(c call) intent.Set {
-	const (
-		runners = "pytest py.test unittest tox jest vitest mocha ava tap rspec " +
-			"phpunit pest prove bats ctest gotestsum"
-		cargoOptions = "-p --package --test --features -F --bin"
-		pickers      = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern " +
-			"--grep --example --filter --tests -Dtest"
-	)
-	runsTestTask := slices.ContainsFunc(c.args[:min(3, len(c.args))], isTestTask)
-	if !among(c.program, runners) && !c.has("--test") && !runsTestTask {
+	c, runsTests := testCall(c)
+	if !runsTests {
 		return 0
 	}
 	if c.has("--collect-only --co --list --listTests -list") {
 		return intent.Lists
 	}
-	isTestID := func(arg string) bool { return strings.Contains(arg, "::") && !c.has("--skip --deselect") }
-	cargoFilter := c.program == "cargo" && !c.has("--skip") && len(c.operands(cargoOptions)) > 1
-	if c.has(pickers) || cargoFilter || slices.ContainsFunc(c.args, isTestID) {
+	if picksByName(c) {
 		return intent.Tests | intent.NamesTests
 	}
 	files := slices.DeleteFunc(c.operands(fileOptions), func(arg string) bool { return !isTestFile(arg) })
@@ -37,6 +31,57 @@ func testIntent(c call) intent.Set {
 		return intent.Tests | intent.NamesFiles
 	}
 	return intent.Tests
+}
+
+// testCall finds the call that runs tests, also behind a launcher that we do not know.
+func testCall(c call) (runner call, found bool) {
+	const interpreters = "node bun deno tsx ruby php perl python python3"
+	const mostLauncherArgs = 8
+	leading := c.args[:min(mostLauncherArgs, len(c.args))]
+	switch {
+	case among(c.program, runners), c.has("--test --tests -Dtest --gtest_filter"):
+		return c, true
+	case c.has("install add i remove uninstall update upgrade why show"):
+		return c, false // A runner's name is that of a package here.
+	case among(c.program, interpreters) && isNamedAsTests(first(c.operands(fileOptions))):
+		return c, true
+	}
+	if i := slices.IndexFunc(leading, func(arg string) bool { return among(baseName(arg), runners) }); i >= 0 {
+		return call{program: baseName(c.args[i]), args: c.args[i+1:]}, true
+	}
+	if i := slices.IndexFunc(leading, isTestTask); i > 2 && among(c.program, "npm pnpm yarn bun mvn mvnw gradlew") {
+		return call{program: c.program, args: c.args[i:]}, true // The options before the task pick a package.
+	}
+	return c, slices.ContainsFunc(c.args[:min(3, len(c.args))], isTestTask)
+}
+
+func picksByName(c call) bool {
+	const (
+		cargoOptions = "-p --package --test --features -F --bin"
+		pickers      = "-run -test.run -k -t -g -e -R --testNamePattern --test-name-pattern " +
+			"--grep --example --filter --tests -Dtest --gtest_filter"
+	)
+	isTestID := func(arg string) bool { return strings.Contains(arg, "::") && !c.has("--skip --deselect") }
+	if c.has(pickers) || slices.ContainsFunc(c.args, isTestID) {
+		return true
+	}
+	switch c.program {
+	case "cargo":
+		return !c.has("--skip") && len(c.operands(cargoOptions)) > 1
+	case "pytest":
+		isKeyword := func(arg string) bool { return strings.HasPrefix(arg, "-k") }
+		return c.hasLetter("k") || slices.ContainsFunc(c.args, isKeyword)
+	case "unittest":
+		return len(c.operands("")) > 0 && !c.has("discover")
+	}
+	return false
+}
+
+// isNamedAsTests matches test_cart.py, cart.test.js and cart_spec.rb.
+func isNamedAsTests(file string) bool {
+	name := baseName(file)
+	isMarked := strings.HasPrefix(name, "test_") || strs.Contains(name, "_test.", ".test.", "_spec.", ".spec.")
+	return isMarked && isTestFile(name)
 }
 
 // picksByPattern matches "jest cart --verbose", where a word picks the files whose names hold it.

@@ -18,12 +18,18 @@ func (r *reader) git(c call) intent.Set {
 		return intent.Reads
 	case verb == "grep":
 		return r.search(call{args: c.after("grep")}, intent.Reads) | intent.Quotes
-	case among(verb, "diff show log") && slices.ContainsFunc(operands, mentionsLockFile):
-		return intent.Lists | intent.NamesLock
 	case among(verb, "status ls-files ls-tree diff show blame branch"):
 		return intent.Lists
 	case among(verb, "log reflog") && slices.ContainsFunc(c.args, boundsLog):
 		return intent.Capped
+	}
+	return 0
+}
+
+// lockIntent tells whether a call to any version control tool asks for a lock file's changes.
+func lockIntent(c call) intent.Set {
+	if c.has("diff show log") && slices.ContainsFunc(c.operands(gitValuedOptions), mentionsLockFile) {
+		return intent.Lists | intent.NamesLock
 	}
 	return 0
 }
