@@ -140,8 +140,8 @@ func TestKnownNoiseGoes(t *testing.T) {
 			[]string{screen + "  ✓ new step 1\n"}, []string{"old step"},
 		},
 		"empty suites": {
-			"cargo test", suite("cart", 30) + suite("empty", 0) + suite("tax", 31),
-			[]string{"ok. 30 passed; 0 failed", "ok. 31 passed"}, []string{"ok. 0 passed", "Running"},
+			"cargo test", suite("cart", 30) + suite("empty", 0) + suite("tax", 31) + suite("fee", 32),
+			[]string{"ok. 30 passed, 31 passed, 32 passed; 0 failed [3 suites"}, []string{"ok. 0 passed", "Running"},
 		},
 		"no suite ran a test": {
 			"cargo test typo", suite("a", 0) + suite("b", 0) + suite("c", 0) + suite("d", 0),
@@ -195,7 +195,7 @@ func TestFindingsStayUnderTheirOwnRun(t *testing.T) {
 }
 
 func TestModes(t *testing.T) {
-	output := numbered("\x1b[32mtest\x1b[0m case_%d ... ok", 1, 50) + numbered("row-%d", 1, 300)
+	output := "running 50 tests\n" + numbered("\x1b[32mtest\x1b[0m case_%d ... ok", 1, 50) + numbered("row-%d", 1, 300)
 	for mode, c := range map[Mode]struct{ has, lacks []string }{
 		Lossless:   {[]string{"test case_7 ... ok", "row-150\n"}, []string{"\x1b", footer}},
 		Careful:    {[]string{"row-150\n", footer}, []string{"case_7 "}},

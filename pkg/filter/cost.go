@@ -1,7 +1,7 @@
 package filter
 
 // clearlySmaller tells whether a saving is worth a text that the agent did not expect.
-func clearlySmaller(after, before int) bool { return before-after >= max(12, before/25) }
+func clearlySmaller(after, before int) bool { return before-after >= max(12, min(before/25, 30)) }
 
 // isMuchSmaller spares the counting of tokens where bytes settle the matter.
 func isMuchSmaller(result Result, output string) bool {

@@ -29,8 +29,9 @@ type layoutRule struct {
 
 func TestEveryLayoutRuleCanBeUndone(t *testing.T) {
 	rules := layoutRules()
+	withFooter := []string{"echoes", "cargo results"}
 	for _, s := range shape.Layout() {
-		if _, known := rules[s.Name]; !known && s.Name != "echoes" { // Echoes are omitted, with a footer.
+		if _, known := rules[s.Name]; !known && !slices.Contains(withFooter, s.Name) {
 			t.Errorf("%q has no inverse", s.Name)
 		}
 	}
@@ -133,6 +134,18 @@ func layoutRules() map[string]layoutRule {
 		"go starts": {command: "go test -v", undo: undoGoTests, cells: oneSpace, reorders: true, write: goTests},
 		"go passes": {command: "go test -v", undo: undoGoTests, cells: oneSpace, reorders: true, write: goTests},
 		"go totals": {command: "go test", undo: undoGoTotals, cells: oneSpace, reorders: true, write: goPackages},
+		"go logs": {command: "go test", undo: undoGoLogs, write: func(d drawer) []string {
+			return append(d.lines(func(i int) string {
+				return fmt.Sprintf("2026/01/02 03:04:%02d %s%d", i/15, d.oneOf("order ", "  at "), i)
+			}), "unstamped", "FAIL\tshop\t0.1s")
+		}},
+		"diff": {command: "git diff", undo: undoFileNames, write: func(d drawer) []string {
+			return d.files(func(file string, _ int) string {
+				names := d.oneOf("index 1..2\n--- a/F\n+++ b/F", "new file mode 1\nindex 1..2\n--- /dev/null\n+++ b/F",
+					"deleted file mode 1\nindex 1..2\n--- a/F\n+++ /dev/null", "index 1..2\n--- a/other\n+++ b/F")
+				return strings.ReplaceAll("diff --git a/F b/F\n"+names+"\n@@ -1 +1 @@\n-a\n+b", "F", file)
+			})
+		}},
 		"cargo totals": {command: "cargo test", undo: undoCargoTotals, write: func(d drawer) []string {
 			return d.lines(func(i int) string {
 				return fmt.Sprintf("test result: ok. %d passed; 0 failed; %s ignored; %s measured; %s filtered out; "+
@@ -143,6 +156,12 @@ func layoutRules() map[string]layoutRule {
 			return d.lines(func(i int) string {
 				author := d.oneOf("Ana Li <ana@example.com>", "Ana Li <li@example.com>", "Bo <bo@example.com>")
 				return fmt.Sprintf("commit %07d\nAuthor: %s\nDate:   Thu May 14 2026\n\n    Mend %[1]d\n", i, author)
+			})
+		}},
+		"git status": {command: "git status", undo: undoStatus, write: func(d drawer) []string {
+			return d.files(func(file string, _ int) string {
+				state := d.oneOf("\tmodified:   ", "\tmodified:   ", "\tdeleted:    ")
+				return state + file + d.oneOf("", "", ",x", " x")
 			})
 		}},
 		"git blame": {command: "git blame a.go", undo: undoBlame, write: func(d drawer) []string {
@@ -206,14 +225,13 @@ func rewrite(lines []string, pattern string, replace func(match []string) []stri
 	return all
 }
 
-// undoLeads takes a line for a lead only if the next one starts with an ellipsis.
 func undoLeads(lines []string) (all []string) {
 	lead := ""
-	for i, line := range lines {
+	for _, line := range lines {
 		if rest, ok := strings.CutPrefix(line, "…"); ok {
 			all = append(all, lead+rest)
-		} else if strings.HasSuffix(line, "…") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "…") {
-			lead = strings.TrimSuffix(line, "…")
+		} else if rest, ok := strings.CutPrefix(line, "[… = "); ok {
+			lead = strings.TrimSuffix(rest, "]")
 		} else {
 			all = append(all, line)
 		}
@@ -285,9 +303,40 @@ func undoBraces(m []string) (all []string) {
 	return all
 }
 
+func undoStatus(lines []string) []string { return rewrite(lines, `^(\t\w+: +)(.*)()$`, undoBraces) }
+
 func undoGoTotals(lines []string) []string { return rewrite(lines, `^(.*)\{(.*)\}(.*)$`, undoBraces) }
 
 func undoPaths(lines []string) []string { return rewrite(lines, `^(\S*)\{(.*)\}()$`, undoBraces) }
+
+func undoGoLogs(lines []string) []string {
+	left, stamp := 0, ""
+	return rewrite(lines, `^\[(\d+) lines logged at (.*)\]$|.*`, func(m []string) []string {
+		if m[1] != "" {
+			left, _ = strconv.Atoi(m[1])
+			stamp = m[2] + " "
+			return nil
+		}
+		if left--; left < 0 {
+			return m[:1]
+		}
+		return []string{stamp + m[0]}
+	})
+}
+
+func undoFileNames(lines []string) []string {
+	header := regexp.MustCompile(`diff --git (\S+) (\S+)\n(?:(new|deleted) .*\n)?index .*\n@@`)
+	return strings.Split(header.ReplaceAllStringFunc(strings.Join(lines, "\n"), func(text string) string {
+		m := header.FindStringSubmatch(text)
+		switch m[3] {
+		case "new":
+			m[1] = "/dev/null"
+		case "deleted":
+			m[2] = "/dev/null"
+		}
+		return strings.TrimSuffix(text, "@@") + "--- " + m[1] + "\n+++ " + m[2] + "\n@@"
+	}), "\n")
+}
 
 func undoCargoTotals(lines []string) []string {
 	const pattern = `^(.* 0 failed)(?:; (\d+) ignored)?(?:; (\d+) measured)?(?:; (\d+) filtered out)?(; finished.*)`

@@ -25,8 +25,10 @@ type kinds struct {
 	varied bool
 }
 
+// largestMinority is the most lines of one kind that are all worth showing.
+const largestMinority = 100
+
 func findKinds(lines []*page.Line, skip []bool) (k kinds) {
-	const largestMinority = 100
 	counts := new(wordCounts)
 	for _, line := range lines {
 		counts.add(line.Text())
@@ -112,7 +114,7 @@ func wordHashes(text string) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for i := 0; i < len(text); i++ {
 			start, hasDigit := i, false
-			for ; i < len(text) && isWordByte(text[i]); i++ {
+			for ; i < len(text) && isWordByte(text[i]) && !startsNumber(text[start:i], text[i]); i++ {
 				hasDigit = hasDigit || strs.IsDigit(text[i])
 			}
 			if i > start && !hasDigit && !yield(page.Hash(text[start:i])>>16) {
@@ -120,6 +122,11 @@ func wordHashes(text string) iter.Seq[uint64] {
 			}
 		}
 	}
+}
+
+// startsNumber finds the end of a word in scripts that put no space before a number.
+func startsNumber(word string, next byte) bool {
+	return strs.IsDigit(next) && word != "" && word[len(word)-1] >= 0x80
 }
 
 func isWordByte(c byte) bool { return strs.IsLetter(c) || strs.IsDigit(c) || c >= 0x80 }

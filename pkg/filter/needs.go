@@ -22,26 +22,38 @@ func (j job) needs(o outline, testRun bool) []need {
 	if j.ExitCode == 0 && !j.Intent.Has(askedFor&^(intent.Bounded|intent.Capped)) && !k.varied {
 		filler = 3 // The kinds have told what there is.
 	}
+	opening := filler
+	if !testRun && !j.Intent.Has(readsFile) { // The start of a file is kept already.
+		opening = max(filler, 25) // about what the client alone would show
+	}
 	standouts := 30
 	if k.varied {
 		standouts = 10 // Scattered lines of prose are worth less than a stretch of it.
 	}
+	verdicts, likelyVerdicts := o.byLabel(t.verdicts)
+	errors, likelyErrors := o.byLabel(t.errors)
+	repeated, likelyRepeated := o.byLabel(t.repeatedErrors)
 	return []need{
 		{things: o.where(func(i int) bool { return o.lines[i].Kept() }), percent: 100},
 		{things: o.ends(), percent: 25},
-		{things: t.verdicts, percent: 50},
-		{things: t.errors, percent: 70},
+		{things: verdicts, percent: 50},
+		{things: errors, percent: 70},
+		{things: likelyVerdicts, percent: 20},
+		{things: likelyErrors, percent: 10},
+		{things: repeated, percent: 30},
 		{things: o.where(o.isHeading), percent: 35},
+		{things: o.surprises(t.inThing), percent: 15},
+		{things: o.exceptions(t.inThing, firstWord), percent: 40},
+		{things: o.exceptions(t.inThing, lastWord), percent: 20},
 		{things: k.common, percent: 20},
 		{things: k.standouts, percent: standouts},
-		{things: t.errors, percent: 100},
-		{things: t.repeatedErrors, percent: 100},
+		{things: slices.Concat(errors, likelyErrors, repeated, likelyRepeated), percent: 100},
 		{things: t.context, percent: 100},
 		{things: t.warnings, percent: 100},
 		{things: k.variants, percent: 20},
 		{things: k.minorities, percent: 30},
 		{things: end, percent: min(filler, 15), unbroken: true},
-		{things: start, percent: filler, unbroken: true},
+		{things: start, percent: opening, unbroken: true},
 	}
 }
 
@@ -123,6 +135,18 @@ func findTroubles(o outline, testRun bool) troubles {
 	t.warnings = append(t.warnings, laterWarnings...)
 	t.context = contextOfErrors(o, inWarning, testRun)
 	return t
+}
+
+// byLabel parts the errors that say they are errors, and totals, from lines that only have such a word.
+func (o outline) byLabel(things []thing) (labelled, others []thing) {
+	for _, t := range things {
+		if line := o.lines[t.start]; line.Level() == page.Total || page.IsLabelled(line.Text()) {
+			labelled = append(labelled, t)
+		} else {
+			others = append(others, t)
+		}
+	}
+	return labelled, others
 }
 
 func contextOfErrors(o outline, inWarning []bool, testRun bool) []thing {

@@ -48,7 +48,7 @@ func (o outline) depth(i int) int {
 	switch {
 	case strs.HasPrefix(text, "diff --", "commit ", "# ", "## ", "==", "##[group]") || isBanner(text):
 		return titleDepth
-	case strs.HasPrefix(text, "@@ ", "### "):
+	case strs.HasPrefix(text, "@@ ", "### "), isSection(text):
 		return subtitleDepth
 	case o.lines[i].Protected() && strs.HasPrefix(text, "+", "-", " "):
 		return 0 // The first column of a hunk is no indentation.
@@ -68,6 +68,11 @@ func isBanner(text string) bool {
 		return false
 	}
 	return strings.Trim(text, "-_*─ ") != ""
+}
+
+// isSection matches a name in brackets, as in "[web-1]".
+func isSection(text string) bool {
+	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text, " ,")
 }
 
 // isHeading reports whether the line names a file, a record or a section.

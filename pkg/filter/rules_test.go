@@ -20,7 +20,7 @@ import (
 
 var (
 	wordPattern   = regexp.MustCompile(`[A-Za-z0-9_]+`)
-	markerPattern = regexp.MustCompile(`(\d+) (line|character|redraw|field|picture)s? omitted|later times omitted`)
+	markerPattern = regexp.MustCompile(`([\d,]+) (line|character|redraw|field|picture)s? omitted|times omitted`)
 )
 
 func wordsOf(text string) map[string]bool {
@@ -57,7 +57,7 @@ func mixtures(t *testing.T) *rapid.Generator[Input] {
 
 func TestEveryOmissionIsMarkedAndRecoverable(t *testing.T) {
 	// These are the labels that a layout implies.
-	implied := wordsOf("RUN Author Date 0 ignored measured filtered out")
+	implied := wordsOf("RUN Author Date 0 ignored measured filtered out dev null")
 	draw := mixtures(t)
 	seeded.Check(t, func(t *rapid.T) {
 		in := draw.Draw(t, "input")
@@ -89,7 +89,7 @@ func TestMarkersCountTheLinesThatWent(t *testing.T) {
 		for line := range strings.Lines(text) {
 			counted++
 			if marker := markerPattern.FindStringSubmatch(line); marker != nil {
-				omitted, _ := strconv.Atoi(marker[1])
+				omitted, _ := strconv.Atoi(strings.ReplaceAll(marker[1], ",", ""))
 				counted += omitted - 1
 			}
 		}
@@ -120,7 +120,7 @@ func TestTheSameInputGivesTheSameTextInItsOwnWords(t *testing.T) {
 	ours := wordsOf(footer + ` line lines character characters redraw redraws field fields picture omitted for LLM like
 		this repeated times these also at as above from earlier ones passed ok or no tests progress library frames
 		excerpts unchanged hints deeper levels later merged into the results RUN rows unless one says otherwise lock
-		file empty suites same but time project by screens candidates in system headers`)
+		file empty suites same but time project by screens candidates in system headers suite logged`)
 	draw := mixtures(t)
 	seeded.Check(t, func(t *rapid.T) {
 		in := draw.Draw(t, "input")

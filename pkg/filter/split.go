@@ -13,6 +13,8 @@ import (
 const (
 	hugeSize  = 2 << 20
 	hugeLines = 20_000
+	// largestForHabits is the size past which learning the habits of a text would take too long.
+	largestForHabits = 16 << 20
 )
 
 // What the sieve holds.
@@ -23,7 +25,8 @@ const (
 	sieveQuota   = 400       // lines of the middle, for each level
 	sameTemplate = 3         // lines of the middle with one template
 	sameFailure  = 50        // the same, for failures
-	linesAfter   = 8         // lines after each failure
+	sameSurprise = 40        // lines of the middle that are equally surprising
+	linesAfter   = 8         // lines after each failure, and on each side of a record's field
 	templateBits = 14
 	skipInterval = 1024 // lines between two looks for a stretch to skip
 )
@@ -36,7 +39,7 @@ func isHuge(output string) bool {
 func (j job) split() *page.Page {
 	output := strings.TrimSuffix(j.Output, "\n")
 	if j.huge {
-		return j.sift(output)
+		return j.sift(j.breakRecords(output))
 	}
 	lines := page.New(strings.Count(output, "\n") + 1)
 	for text := range strings.SplitSeq(output, "\n") {
@@ -45,7 +48,18 @@ func (j job) split() *page.Page {
 	return lines
 }
 
-// sieve keeps both ends of a huge output, and of its middle the first lines of each template.
+// breakRecords puts each record of a JSON document on a line, if the whole
+// output is one line. The sieve could otherwise only clip it.
+func (j job) breakRecords(output string) string {
+	isOneDocument := strs.HasPrefix(output, "[{", `{"`) && !strings.Contains(output, "\n")
+	if !isOneDocument || j.Intent.Has(readsFile) || len(output) > largestForHabits {
+		return output
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(output, `},{"`, "},\n{\""), `}, {"`, "},\n{\"")
+}
+
+// sieve keeps both ends of a huge output, and of its middle the first lines of each
+// template and the lines that break a habit.
 type sieve struct {
 	job
 	lines   *page.Page
@@ -63,18 +77,21 @@ type sieve struct {
 	kept            int
 	// news counts the lines whose template was not in seen.
 	news int
+	// reader finds the lines that break a habit of the text, and surprising counts them by degree.
+	reader     page.Reader
+	surprising [page.MostSurprise + 1]int
 }
 
 func (j job) sift(output string) *page.Page {
 	s := &sieve{job: j, preview: utf8.UTFMax * j.previewSize(), lines: page.New(3 * endLines)}
 	tail := tailStart(output)
-	number, owed, previous := 0, 0, ""
+	number, owed := 0, 0
 	for position := 0; position <= len(output); number++ {
 		inMiddle := (number >= endLines || position >= endSize) && position < tail
 		if inMiddle && owed == 0 && number%skipInterval == 0 {
 			if dull := s.dullLength(output[:tail], position); dull > 0 {
 				s.skipped += strings.Count(output[position:position+dull], "\n")
-				position, previous = position+dull, lastLine(output[:position+dull-1])
+				position += dull
 				continue
 			}
 		}
@@ -82,27 +99,53 @@ func (j job) sift(output string) *page.Page {
 		if end := strings.IndexByte(text, '\n'); end >= 0 {
 			text = text[:end]
 		}
-		position += len(text) + 1
 		level, wanted := s.judge(text)
-		if wanted && level == page.Failure {
+		switch surprises := s.surprises(text, inMiddle); {
+		case wanted && level == page.Failure:
 			owed = linesAfter + 1
-			if s.skipped > 0 {
-				s.skipped--
-				s.hold(previous)
-			}
+			s.holdLast(output[:position], 1)
+		case surprises && page.Indent(text) > 0:
+			owed = linesAfter + 1
+			s.holdLast(output[:position], linesAfter)
+		case surprises:
+			wanted = true
 		}
+		position += len(text) + 1
 		if !inMiddle || wanted || owed > 0 {
 			s.hold(text)
 			owed = max(0, owed-1)
 		} else {
 			s.skipped++
 		}
-		previous = text
 	}
 	return s.lines
 }
 
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
+// surprises reports whether a line of the middle is wanted for breaking a habit of the text.
+func (s *sieve) surprises(text string, inMiddle bool) bool {
+	if len(s.Output) > largestForHabits {
+		return false
+	}
+	surprise := s.reader.Surprise(text)
+	if surprise == 0 || !inMiddle {
+		return false
+	}
+	s.surprising[surprise]++
+	return s.surprising[surprise] <= sameSurprise
+}
+
+// holdLast takes back up to a number of the skipped lines with which a text ends.
+func (s *sieve) holdLast(text string, count int) {
+	count = min(count, s.skipped)
+	start := len(text)
+	for range count {
+		start = strings.LastIndexByte(text[:start-1], '\n') + 1
+	}
+	s.skipped -= count
+	for line := range strings.Lines(text[start:]) {
+		s.hold(strings.TrimSuffix(line, "\n"))
+	}
+}
 
 // dullLength measures the whole lines from a position on that need no look: those
 // that repeat the text just before, and all once there are failures enough.

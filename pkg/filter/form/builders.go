@@ -4,6 +4,7 @@ package form
 var builders = [...]Form{
 	{" {Compiling|Checking|Fresh|Downloaded|Documenting} {word} v{n}.{word}", Cargo, 0, Step, Alone},
 	{" {Compiling|Checking|Fresh|Documenting} {word} v{n}.{word} ({word})", Cargo, 0, Step, Alone},
+	{" {Packaging|Verifying} {word} v{n}.{word} ({word})", Cargo, 0, Step, Alone},
 	{" Downloading crates ...", Cargo, 0, Step, Alone},
 	{" Updating crates.io index", Cargo, 0, Step, Alone},
 	{" Blocking waiting for file lock on {package cache|build directory|artifact directory}", Cargo, 0, Step, Alone},
@@ -35,7 +36,7 @@ var builders = [...]Form{
 	{"-- Detecting {C|CXX} {compiler ABI info|compile features}{| - done}", Make, 0, Step, Alone},
 	{"-- Looking for {word}{| - found}", Make, 0, Step, Alone},
 	{"-- Performing Test {word}{| - Success}", Make, 0, Step, Alone},
-	{"-- {Installing|Up-to-date}: {word}", Make, 0, Step, Alone},
+	{"-- Up-to-date: {word}", Make, 0, Step, Alone},
 	{"config.status: creating {word}", Make, 0, 0, Alone},
 	{"checking for gcc... {word}", Make, 0, 0, Alone},
 	{"checking {text}... {|(cached) }yes", Make, 0, Step, Seen},
@@ -72,20 +73,26 @@ var builders = [...]Form{
 	{"Hit:{n} {word}:{text} {InRelease|Release}", Apt, 0, Step, Alone},
 	{"Selecting previously unselected package {word}.", Apt, 0, Step, Alone},
 	{"Preparing to unpack .../{word}.deb ...", Apt, 0, Step, Alone},
-	{"{Unpacking|Setting up|Processing triggers for} {word} ({word}) ...", Apt, 0, Step, Alone},
+	{"{Unpacking|Setting up|Processing triggers for} {word} ({n}{word}) ...", Apt, 0, Step, Alone},
 	{"Unpacking {word} ({word}) over ({word}) ...", Apt, 0, Step, Alone},
 	{"(Reading database ... {n} files and directories currently installed.)", Apt, 0, Step, Alone},
 
 	{"Collecting {word}", Pip, 0, Step, Seen},
 	{"Collecting {word} (from {text})", Pip, 0, Step, Alone},
 	{"Requirement already satisfied: {word} in {text} ({n}{word})", Pip, 0, Step, Alone},
-	{"{Downloading|Using cached} {word}.{whl|whl.metadata|tar.gz} ({size})", Pip, 0, Step, Alone},
+	{"{Downloading|Using cached} {word}.{whl|whl.metadata} ({size})", Pip, 0, Step, Alone},
+	{"{Downloading|Using cached} {word}.tar.gz ({size})", Pip, 0, Step, Seen},
 	{" ━{word} {num}/{size} {size}/s {eta |}{n}:{n}:{n}", Pip, 0, Step, Alone},
 	{
 		" {Installing build dependencies|Getting requirements to build wheel|Preparing metadata " +
 			"(pyproject.toml)}{: started|: finished with status 'done'| ... done}",
 		Pip, 0, Step, Alone,
 	},
+
+	{"{Downloading|Downloaded} {word} ({num}{KiB|MiB})", Pip, 0, Step, Seen}, // uv
+	{"{Resolved|Prepared} {n} package{s|} in {time}", Pip, 0, Step, Alone},
+	{"mise {word}@{word}{_}[{n}/{n}] install", Pip, 0, Step, Alone},
+	{"mise {word}@{word}{_}[{n}/{n}] {download|checksum|extract|verify} {word}", Pip, 0, Step, Alone},
 
 	{"Progress: resolved {n}, reused {n}, downloaded {n}, added {n}", Node, 0, Remark, Alone},
 	{
@@ -126,6 +133,8 @@ var builders = [...]Form{
 	{"If you want to create a new branch to retain commits you create, you may", Git, 0, Remark, Alone},
 	{"do so (now or later) by using -c with the switch command. Example:", Git, 0, Remark, Alone},
 	{" git switch -c <new-branch-name>", Git, 0, Remark, Alone},
+	{"Or undo this operation with:", Git, 0, Remark, Seen},
+	{" git switch -", Git, 0, Remark, Seen},
 	{"Turn off this advice by setting config variable advice.detachedHead to false", Git, 0, Remark, Alone},
 	{"Delta compression using up to {n} threads", Git, 0, Remark, Alone},
 
@@ -133,6 +142,7 @@ var builders = [...]Form{
 	{"{text}...{dots}Passed", GitHooks, 0, Pass, Alone},
 	{"{text}.(no files to check)Skipped", GitHooks, 0, Remark, Alone},
 	{"[STARTED] Running tasks for staged files...", GitHooks, 0, Step, Alone},
+	{"[COMPLETED] Cleaning up temporary files...", GitHooks, Ends, Step, Alone},
 	{"[{STARTED|COMPLETED}] {text}", GitHooks, 0, Step, Seen},
 	{"[SKIPPED] {text} — no files", GitHooks, 0, Step, Seen},
 	{
@@ -148,6 +158,7 @@ var builders = [...]Form{
 
 	// mise and Turborepo. Only a line with a task's tag before it is taken for theirs.
 	{"$ {text}", Tasks, 0, Step, Seen},
+	{"> {word}@{word} {word} /{word}", Tasks, 0, Remark, Alone},
 	{"Finished in {time}", Tasks, 0, Remark, Alone},
 	{"cache {miss, executing|bypass, force executing|hit, replaying logs} {hex}", Tasks, 0, Step, Alone},
 
@@ -180,6 +191,16 @@ var builders = [...]Form{
 	{
 		`[command]{/usr/bin/git|/opt/homebrew/bin/git|"C:\Program Files\Git\bin\git.exe"} {text}`,
 		Actions, 0, Step, Alone,
+	},
+	{"/{word}/_temp/git-credentials-{word}.config", Actions, 0, Remark, Alone},
+	{"http.https://github.com/.extraheader", Actions, 0, Remark, Seen},
+	{"Copying '{word}/.gitconfig' to '{word}'", Actions, 0, Remark, Seen},
+	{"Terminate orphan process: pid ({n}) ({word})", Actions, 0, Remark, Seen},
+	{"{Syncing repository:|Deleting the contents of} {word}", Actions, 0, Remark, Seen},
+	{
+		" {ssh-strict: true|ssh-user: git|persist-credentials: true|clean: true|sparse-checkout-cone-mode: true|" +
+			"fetch-tags: false|show-progress: true|lfs: false|submodules: false|set-safe-directory: true}",
+		Actions, 0, Remark, Seen, // the inputs of actions/checkout that have their default
 	},
 	{"git version {word}", Actions, 0, Remark, Seen},
 	{"Temporarily overriding HOME='{text}' before making global git config changes", Actions, 0, Remark, Seen},

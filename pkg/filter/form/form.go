@@ -33,6 +33,8 @@ const (
 	Reports
 	// Fails heads a report that is indented below it.
 	Fails
+	// Relays heads what a test printed, which runs to the next blank line.
+	Relays
 )
 
 // Noise is why a line may go. It is zero for a line that stays.
@@ -59,8 +61,11 @@ type Evidence uint8
 const (
 	// Alone needs nothing, since no other program prints such a line.
 	Alone Evidence = iota
-	// Seen needs a line of the tool's elsewhere in the output that stands Alone.
+	// Seen needs a line of the tool's elsewhere in the output that stands Alone, and
+	// must not follow the line that ends the tool's run.
 	Seen
+	// Expected is like Seen, but a command that runs tests is evidence too.
+	Expected
 	// Listed needs to be inside one of the tool's listings.
 	Listed
 )

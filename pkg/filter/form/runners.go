@@ -20,9 +20,10 @@ var runners = [...]Form{
 	{"test result: FAILED. {text}", CargoTest, Ends, 0, Alone},
 	{" Running {unittests |}{word}.rs ({word})", CargoTest, 0, Own, Alone},
 	{" Doc-tests {word}", CargoTest, 0, Own, Alone},
-	{"test {word}{| - should panic} ... ok", CargoTest, 0, Pass, Alone},
+	{"test {word}{| - should panic} ... ok", CargoTest, 0, Pass, Expected},
 	{"test {word}.rs - {text}(line {n}){| - compile| - compile fail} ... ok", CargoTest, 0, Pass, Alone},
 	{"{dots}", CargoTest, 0, Pass, Listed},
+	{"{dots} {n}/{n}", CargoTest, 0, Pass, Listed},
 	{" PASS [{_}{time}] {word} {word}", CargoTest, 0, Pass, Alone},
 	{" PASS [{_}{time}] ({text}) {word} {word}", CargoTest, 0, Pass, Alone},
 	{"---- {text} stdout ----", CargoTest, Reports, 0, Alone},
@@ -54,6 +55,8 @@ var runners = [...]Form{
 	{"bun test v{n}.{text}", Ticks, Starts, 0, Alone},
 	{"Running {n} test{s|} using {n} worker{s|}", Ticks, Starts, 0, Alone},
 	{"PHPUnit {n}.{text}", Ticks, Starts, 0, Alone},
+	{"{stdout|stderr} | {word}{text}", Ticks, Relays, 0, Seen},
+	{" console.{log|info|debug|warn|error}", Ticks, Fails, 0, Seen},
 	{" ● {text}", Ticks, Reports, 0, Alone},
 	{"⎯{word} Failed {Tests|Suites} {text}", Ticks, Reports, 0, Alone},
 	{"✖ failing tests:", Ticks, Reports, 0, Alone},
@@ -79,7 +82,7 @@ var runners = [...]Form{
 	{"{✓|✔} {text} ({time})", Ticks, 0, Pass, Listed},
 
 	{"TAP version {n}", TAP, 0, 0, Alone},
-	{"1..{n}", TAP, 0, 0, Alone},
+	{"1..{n}", TAP, Sums, 0, Alone},
 	{"not ok {n}{text}", TAP, Fails, 0, Alone},
 	// A directive after the name makes a test skipped or expected to fail.
 	{"ok {n} {text}# {SKIP|skip|Skip|TODO|todo}{text}", TAP, 0, 0, Seen},
@@ -95,17 +98,19 @@ var runners = [...]Form{
 	{"{word}:{n}: Failure", GoogleTest, Reports, 0, Alone},
 	{"[  FAILED  ] {text}", GoogleTest, Ends, 0, Alone},
 
-	// CTest, Meson, .NET, Maven, Gradle, JUnit, XCTest, Swift Testing, Minitest and ExUnit
+	// CTest, Meson, .NET, Maven, Gradle, JUnit, XCTest, Swift Testing, Minitest, RSpec and ExUnit
 	{" Start{_}{n}: {word}", OtherRunner, 0, BeforePass, Seen},
 	{"{n}/{n} Test{_}#{n}: {word} {dots}{_}Passed{_}{num} sec", OtherRunner, 0, Pass, Alone},
 	{"{n}/{n} {text} OK  {_}{time}", OtherRunner, 0, Pass, Alone},
-	{" Passed {text} [{< |}{time}]", OtherRunner, 0, Pass, Alone},
+	{" Passed {text} [{< |}{time}]", OtherRunner, 0, Pass, Expected},
+	{"Test run for {word}.dll ({word})", OtherRunner, 0, 0, Alone},
+	{"Test Run {Successful|Failed}.", OtherRunner, 0, 0, Alone},
 	{"[INFO] Running {word}", OtherRunner, 0, BeforePass, Seen},
 	{
 		"[INFO] Tests run: {n}, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: {time} {-|--} in {word}",
 		OtherRunner, 0, Pass, Alone,
 	},
-	{"{word} > {text} PASSED", OtherRunner, 0, Pass, Alone},
+	{"{word} > {text} PASSED", Gradle, 0, Pass, Expected},
 	{"Test run finished after {time}", OtherRunner, 0, 0, Alone},
 	{"{│|├─|└─}{text} ✔", OtherRunner, 0, Pass, Seen},
 	{"Test Case '{text}' started.", OtherRunner, 0, BeforePass, Alone},
@@ -115,5 +120,8 @@ var runners = [...]Form{
 	{"✔ Test run with {text}", OtherRunner, 0, 0, Alone},
 	{"✔ {Test|Suite} {text} passed after {time}.", OtherRunner, 0, Pass, Alone},
 	{"{word}#test_{text} = {time} = .", OtherRunner, 0, Pass, Alone},
+	{"Failures:", OtherRunner, Reports, 0, Seen},
+	{"{n} example{s|}, {n} failure{s|}", OtherRunner, Ends, 0, Alone},
+	{"{n} example{s|}, {n} failure{s|}, {text}", OtherRunner, Ends, 0, Alone},
 	{" * {test|doctest} {text} ({time}) [L#{n}]", OtherRunner, 0, Own, Alone},
 }

@@ -77,8 +77,20 @@ func Trouble(text string) (level Level, at int) {
 
 // isWarningLabel matches "warning:" and "WARN". A line so labelled is a warning, whatever words follow.
 func isWarningLabel(word, after string) bool {
-	startsMessage := strings.EqualFold(word, "warning") && strs.HasPrefix(after, ":", "[")
-	return startsMessage || word == "WARN" || word == "WARNING"
+	return strings.EqualFold(word, "warning") && endsLabel(after) || word == "WARN" || word == "WARNING"
+}
+
+func endsLabel(after string) bool {
+	return strs.HasPrefix(after, ":", "[", "]", " - ", " • ", "  ", " :")
+}
+
+// IsLabelled reports whether the line's trouble is its label, as in "error: ..." and
+// "FAIL ...", or its first word. Such a word elsewhere in a sentence may mean nothing.
+func IsLabelled(text string) bool {
+	_, at := Trouble(text)
+	end, _ := scanWord(text, at)
+	inCapitals := end == at || text[end-1] <= 'Z' // A sign has no letters.
+	return inCapitals || IsBlank(text[:at]) || endsLabel(text[end:])
 }
 
 // wordLevel discounts a word that is part of a name, or that counts nothing.

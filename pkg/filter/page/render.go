@@ -8,11 +8,13 @@ import (
 	"hookctl/internal/strs"
 )
 
-// Ellipsis ends a lead, and stands for it at the start of the lines below.
+// Ellipsis stands for a lead at the start of lines. A line above them says so: "[… = src/cart/]".
 const Ellipsis = "…"
 
-// HitSeparator is what grep puts between groups of hits. A lead holds across it.
-const HitSeparator = "--"
+// IsSpacer matches what grep puts between groups of hits, and a tag with no text. A lead holds across these.
+func (l *Line) IsSpacer() bool {
+	return l.text == "--" || l.tag > 0 && l.heading == "" && IsBlank(l.Body())
+}
 
 // Render prints the page with a marker for each run of omitted lines, and
 // reports whether anything is missing from it.
@@ -67,11 +69,10 @@ type renderer struct {
 // announce prints the line's lead and heading, unless they are in force already.
 func (r *renderer) announce(line *Line) {
 	if lead := line.Start()[:line.lead]; lead != "" && lead != r.lead {
-		r.out.WriteString(lead)
-		r.out.WriteString(Ellipsis + "\n")
+		r.out.WriteString("[" + Ellipsis + " = " + lead + "]\n")
 		r.lead, r.heading = lead, ""
 	}
-	if line.lead == 0 && line.text != HitSeparator {
+	if line.lead == 0 && !line.IsSpacer() {
 		r.lead = "" // A lead holds only for the lines directly below it.
 	}
 	if line.heading != "" && line.heading != r.heading {

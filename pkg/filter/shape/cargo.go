@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
@@ -36,6 +37,43 @@ func cargoSuites(lines []*page.Line, c *Context) {
 			lines[i].Omit("empty suites")
 		}
 	}
+}
+
+// cargoResults lists on one line the totals of suites that passed, where nothing is shown between them.
+func cargoResults(lines []*page.Line, c *Context) {
+	mayJoin := c.MayDrop && !c.wantsPasses(0)
+	if !c.seen[form.CargoTest] || !mayJoin {
+		return
+	}
+	isPlainResult := func(line *page.Line) bool {
+		return line.Note() == "" && line.Heading() == "" && form.Matches(plainResult, line.Text())
+	}
+	isJoinable := func(line *page.Line) bool { return line.Text() == "" || isCargoFrame(line) && isPlainResult(line) }
+	for run := range page.Runs(lines, isJoinable) {
+		results := slices.DeleteFunc(slices.Clone(run), func(line *page.Line) bool { return line.Text() == "" })
+		for group := range slices.Chunk(results, mostInBraces) {
+			joinCargoResults(group)
+		}
+	}
+}
+
+// plainResult is the line of a suite in which every test ran and passed, as cargoTotals leaves it.
+const plainResult = "test result: ok. {n} passed; 0 failed; finished in {time}"
+
+// joinCargoResults puts the totals in the place of the last, so that one marker covers all that went above it.
+func joinCargoResults(group []*page.Line) {
+	const fewest, start = 3, "test result: ok. "
+	if len(group) < fewest {
+		return
+	}
+	counts := make([]string, len(group))
+	for i, line := range group {
+		counts[i], _, _ = strings.Cut(line.Text()[len(start):], ";")
+	}
+	last := group[len(group)-1]
+	note := " [" + strs.Count(len(group), "suite") + ", times omitted]"
+	last.Abridge(start + strings.Join(counts, ", ") + "; 0 failed" + note)
+	last.Absorb(group[:len(group)-1]...)
 }
 
 func isCargoFrame(line *page.Line) bool {

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,9 @@ func diff(lines []*page.Line, c *Context) {
 		case strs.HasPrefix(text, "diff --git ", "diff --cc "), !inHeader && startsPlainDiff(lines[i:]):
 			inLockFile, inHeader = isLockFile(text), true
 			lines[i].Protect()
+			if !c.Intent.Has(intent.Searches | intent.Selects) {
+				absorbFileNames(lines[i:])
+			}
 		case strs.HasPrefix(text, "@@ -", "@@@ -"):
 			hunk := lines[i : i+1+hunkLength(text, lines[i+1:])]
 			for _, line := range hunk {
@@ -43,6 +47,25 @@ func diff(lines []*page.Line, c *Context) {
 	}
 	if c.MayDrop && otherHunks && !c.Intent.Has(intent.NamesLock) {
 		omitAll(lockHunks, "lock file")
+	}
+}
+
+// absorbFileNames leaves out "--- a/x" and "+++ b/x" where they only repeat the "diff --git" line above.
+func absorbFileNames(lines []*page.Line) {
+	index := 1
+	if len(lines) > 1 && strs.HasPrefix(lines[1].Text(), "new file mode ", "deleted file mode ") {
+		index++
+	}
+	if len(lines) <= index+2 || !strings.HasPrefix(lines[index].Text(), "index ") {
+		return
+	}
+	names, header := lines[index+1:index+3], lines[0].Text()
+	file, _, _ := strings.Cut(strings.TrimPrefix(header, "diff --git a/"), " ")
+	isPlain := func(line *page.Line, mark, side string) bool {
+		return line.Text() == mark+side+file || index == 2 && line.Text() == mark+"/dev/null"
+	}
+	if header == "diff --git a/"+file+" b/"+file && isPlain(names[0], "--- ", "a/") && isPlain(names[1], "+++ ", "b/") {
+		lines[index].Absorb(names...)
 	}
 }
 
@@ -114,5 +137,9 @@ func isLockFile(header string) bool {
 	case "go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json":
 		return true
 	}
-	return strings.HasSuffix(name, ".lock")
+	tool, isLock := strings.CutSuffix(name, ".lock")
+	return isLock && slices.Contains([]string{
+		"Cargo", "yarn", "bun", "deno", "uv", "poetry", "pdm", "pixi", "Pipfile", "Gemfile", "composer", "mix",
+		"pubspec", "Podfile", "flake", "mise", "devbox", "Chart", "conan", "renv", "paket",
+	}, tool)
 }

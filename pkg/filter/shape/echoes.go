@@ -17,11 +17,14 @@ func echoes(lines []*page.Line, c *Context) {
 	if !c.MayDrop || c.Intent.Has(intent.Lists) && !c.TestRun() {
 		return
 	}
-	if lines = toolText(lines, c); len(lines) < 2 {
+	if !c.knowsATool() && !slices.ContainsFunc(lines, c.isToolText) {
 		return
 	}
-	e := echoFinder{lines: lines, values: valueLines(lines), firstAt: make(map[string]int, len(lines))}
+	e := echoFinder{context: c, lines: lines, values: valueLines(lines), firstAt: make(map[string]int)}
 	for i := 0; i < len(lines); i++ {
+		if !c.isToolText(lines[i]) {
+			continue
+		}
 		earlier, seen := e.firstAt[lines[i].Text()]
 		if !seen {
 			e.firstAt[lines[i].Text()] = i
@@ -42,21 +45,20 @@ func echoes(lines []*page.Line, c *Context) {
 	}
 }
 
-// toolText is the stretch from the first to the last line that a known tool printed.
-// Text before or after it may be another program's data.
-func toolText(lines []*page.Line, c *Context) []*page.Line {
-	if c.Intent.Has(intent.OnlyTests) {
-		return lines
+// isToolText is false for a line that may be another program's data, or what a test printed.
+func (c *Context) isToolText(line *page.Line) bool {
+	if line.Form() != nil || line.Reported() || line.Attached() {
+		return true
 	}
-	isKnown := func(line *page.Line) bool { return line.Form() != nil || line.Reported() || line.Attached() }
-	first, end := slices.IndexFunc(lines, isKnown), len(lines)
-	if first < 0 {
-		return nil
+	text := line.Body()
+	if c.seen[form.Cargo] && isRustNote(text) {
+		return true
 	}
-	for !isKnown(lines[end-1]) {
-		end--
-	}
-	return lines[first:end]
+	return strs.Contains(text, "WARN", "warning: ") && c.knowsATool()
+}
+
+func isRustNote(text string) bool {
+	return isGutter(text) || strs.HasPrefix(strings.TrimLeft(text, " "), "--> ", "::: ", "note: ", "help: ")
 }
 
 // valueLines marks the lines of a report that say what was expected and found.
@@ -85,6 +87,7 @@ func namesFailure(line *page.Line) bool {
 }
 
 type echoFinder struct {
+	context *Context
 	lines   []*page.Line
 	values  []bool
 	firstAt map[string]int
@@ -98,7 +101,8 @@ func (e *echoFinder) length(earlier, i int) (n int) {
 		source, line := e.lines[earlier+n], e.lines[i+n]
 		isCopy := source.Visible() && source.Text() == line.Text() && source.Note()+line.Note() == ""
 		runsOn := n == 0 || source.Follows(e.lines[earlier+n-1]) && line.Follows(e.lines[i+n-1])
-		mustStay := e.values[i+n] || namesFailure(line) || line.Level() == page.Total
+		isResult := namesFailure(line) || line.Level() == page.Total
+		mustStay := e.values[i+n] || isResult || !e.context.isToolText(line)
 		if !isCopy || !runsOn || mustStay {
 			break
 		}

@@ -90,7 +90,7 @@ func readHead(lines []*page.Line, listedFile string) (f finding) {
 		f.message, f.lines = text, lines[:2]
 	default:
 		f.file, f.position, f.message = cutPlace(text)
-		if !strings.Contains(f.message, " ") {
+		if !isFinding(f.position, f.message) {
 			return finding{}
 		}
 	}
@@ -99,6 +99,16 @@ func readHead(lines []*page.Line, listedFile string) (f finding) {
 		return finding{}
 	}
 	return f
+}
+
+// isFinding tells a compiler's "a.c:3: ..." from a log line that names its source, and
+// whose order matters: a finding has a column, or starts with a severity or a rule's code.
+func isFinding(position, message string) bool {
+	label, _, hasWords := strings.Cut(message, " ")
+	code := strings.TrimLeft(strings.TrimSuffix(label, ":"), "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	isCode := len(code) >= 3 && page.Digits(code) == len(code) && !page.StartsWithDigit(label)
+	isLabelled := isCode || strs.HasPrefix(label, "warning", "error", "fatal", "note:")
+	return hasWords && (isLabelled || strings.Contains(position, ":"))
 }
 
 // withoutPadding closes up ESLint's columns of severity, message and rule, whose widths differ between files.

@@ -20,10 +20,11 @@ func findings(lines []*page.Line, c *Context) {
 	}
 	var kinds [][]*finding
 	index := make(map[findingKind]int)
+	errorsFit := !c.Overflows || sizeOfErrors(found) <= roomForErrors
 	for i := range found {
 		f := &found[i]
 		f.markLines()
-		showsValues := f.isError() && !c.Overflows // An error's excerpt goes only when room is short.
+		showsValues := f.isError() && errorsFit
 		needsExcerpt := len(f.excerpt) > 0 && (!c.MayDrop || showsValues)
 		if f.explained || needsExcerpt || f.lines[0].Note() != "" {
 			continue
@@ -40,6 +41,19 @@ func findings(lines []*page.Line, c *Context) {
 	}
 	absorbEmptiedFiles(lines)
 	shortenProjects(found)
+}
+
+// roomForErrors is about what the narrowest client shows, in bytes. Past it, errors that
+// say the same lose their excerpts, so that all their places can be named.
+const roomForErrors = 8_000
+
+func sizeOfErrors(found []finding) (size int) {
+	for i := range found {
+		if f := &found[i]; f.isError() {
+			size += sizeOf(f.lines) + sizeOf(f.excerpt)
+		}
+	}
+	return size
 }
 
 // markLines tells the cut which lines are one thing, and how much it matters.

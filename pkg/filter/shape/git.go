@@ -1,8 +1,10 @@
 package shape
 
 import (
+	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
@@ -35,10 +37,16 @@ func isCommitHeader(lines []*page.Line) bool {
 }
 
 // diffStat takes the padding out of git's --stat rows, and writes "12 ++++" as "+12".
+// Another program's chart looks the same, so git's command or its totals must be in sight.
 func diffStat(lines []*page.Line, c *Context) {
+	isTotals := func(line *page.Line) bool { return form.Matches(" {n} file{s|} changed{text}", line.Text()) }
+	isGits := c.Intent.Has(intent.Lists) || slices.ContainsFunc(lines, isTotals)
+	if !isGits || c.Intent.Has(intent.Quotes) {
+		return
+	}
 	for _, line := range lines {
 		file, count, bar := cutStatRow(line.Text())
-		if file == "" || line.Reported() || c.Intent.Has(intent.Quotes) {
+		if file == "" || line.Reported() {
 			continue
 		}
 		change := count + " " + bar
@@ -61,6 +69,35 @@ func cutStatRow(text string) (file, count, bar string) {
 		return "", "", ""
 	}
 	return file, count, bar
+}
+
+// gitStatus lists on one line the neighbouring files that have the same state.
+func gitStatus(lines []*page.Line, c *Context) {
+	const fewest, stateSize = 3, len("\tmodified:   ")
+	if !c.Intent.Has(intent.Lists) || c.Intent.Has(intent.Searches|intent.Selects) {
+		return
+	}
+	stateOf := func(line *page.Line) string {
+		text := line.Text()
+		hasState := strs.HasPrefix(text, "\tmodified:   ", "\tnew file:   ", "\tdeleted:    ")
+		if !hasState || line.Note() != "" || strings.ContainsAny(text[stateSize:], " ,") {
+			return ""
+		}
+		return text[:stateSize]
+	}
+	neighbours(lines, stateOf, func(state string, run []*page.Line) {
+		for group := range slices.Chunk(run, mostInBraces) {
+			if len(group) < fewest {
+				continue
+			}
+			files := texts(group)
+			for i := range files {
+				files[i] = files[i][stateSize:]
+			}
+			group[0].Reformat(state + strings.Join(files, ", "))
+			group[0].Absorb(group[1:]...)
+		}
+	})
 }
 
 // gitBlame gives the commit once above each run of its lines, and its author and date once in all.

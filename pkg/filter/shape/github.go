@@ -29,7 +29,11 @@ func isGitHubObject(node *jsontree.Node) bool {
 		return false
 	}
 	linksToGitHub := func(member jsontree.Node) bool {
-		return isGitHubLink(member.Text) || member.Key == `"user"` && isGitHubObject(&member)
+		if member.Key == `"user"` {
+			return isGitHubObject(&member)
+		}
+		isOwnAddress := member.Key == `"url"` || member.Key == `"avatar_url"`
+		return isOwnAddress && isGitHubLink(member.Text)
 	}
 	return node.Member(`"node_id"`) != nil && slices.ContainsFunc(node.Children, linksToGitHub)
 }

@@ -101,6 +101,31 @@ func goPasses(lines []*page.Line, c *Context) {
 	})
 }
 
+// goLogs gives once the time stamp that Go's log package has put on many lines in a row of a test's output.
+func goLogs(lines []*page.Line, c *Context) {
+	const fewest, stampSize = 8, len("2026/01/02 03:04:05 ")
+	if !c.seen[form.GoTest] || c.Intent.Has(intent.Searches|intent.Selects|intent.Bounded) {
+		return
+	}
+	stampOf := func(line *page.Line) string {
+		text := line.Text()
+		if len(text) <= stampSize || line.Note() != "" || !form.Matches("{n}/{n}/{n} {n}:{n}:{n} ", text[:stampSize]) {
+			return ""
+		}
+		return text[:stampSize]
+	}
+	neighbours(lines, stampOf, func(stamp string, run []*page.Line) {
+		if len(run) < fewest {
+			return
+		}
+		heading := "[" + strs.Count(len(run), "line") + " logged at " + strings.TrimSpace(stamp) + "]"
+		for _, line := range run {
+			line.Reformat(line.Text()[stampSize:])
+			line.MoveUnder(heading)
+		}
+	})
+}
+
 // isGoPackage matches go test's line for a package that passed or has no tests.
 func isGoPackage(line *page.Line) bool {
 	return isFrom(line, form.GoTest) && strs.HasPrefix(strings.TrimSpace(line.Body()), "ok  \t", "?   \t")
@@ -151,7 +176,8 @@ func goTotals(lines []*page.Line, c *Context) {
 		return
 	}
 	isPlain := func(line *page.Line) bool {
-		return isGoPackage(line) && line.Note() == "" && !strings.ContainsAny(line.Text(), ",{}")
+		hasNoCoverage := isGoPackage(line) && line.Noise() == form.Own
+		return hasNoCoverage && line.Note() == "" && !strings.ContainsAny(line.Text(), ",{}")
 	}
 	for run := range page.Chains(lines, func(a, b *page.Line) bool { return isPlain(a) && isPlain(b) }) {
 		var groups groupsOf[[2]string]

@@ -17,16 +17,15 @@ func leads(lines []*page.Line, c *Context) {
 	if c.Intent.Has(intent.Selects|intent.Bounded) || slices.ContainsFunc(lines, isAmbiguous) {
 		return
 	}
-	tags := c.knowsATool() || c.Intent.Has(intent.ReadsLog)
 	var run []item
 	for len(lines) > 0 {
 		length := 1 // The hits under one heading are one item.
 		for lines[0].Heading() != "" && length < len(lines) && lines[length].Heading() == lines[0].Heading() {
 			length++
 		}
-		if lead := longestLead(lines[0], tags, c); lead != "" {
+		if lead := longestLead(lines[0], c); lead != "" {
 			run = append(run, item{lead, lines[:length]})
-		} else if len(run) > 0 && lines[0].Text() != page.HitSeparator {
+		} else if len(run) > 0 && !lines[0].IsSpacer() {
 			shareLeads(run)
 			run = run[:0]
 		}
@@ -42,10 +41,13 @@ type item struct {
 }
 
 // longestLead is the most that the line may share, or "" if it is of no kind that shares.
-func longestLead(line *page.Line, tags bool, c *Context) string {
+func longestLead(line *page.Line, c *Context) string {
 	const longest = 400
 	text := line.Start()
-	if tags && line.Heading() == "" && line.Tag() != "" {
+	if line.IsSpacer() {
+		return "" // An ellipsis alone would read as an omission.
+	}
+	if line.Heading() == "" && c.isTaskTag(line.Tag()) {
 		if page.Classify(line.Tag()) >= page.Warning {
 			return ""
 		}
@@ -54,12 +56,8 @@ func longestLead(line *page.Line, tags bool, c *Context) string {
 	if step, stamp, _ := cutCIPrefix(text); stamp != "" {
 		return step
 	}
-	if c.seen[form.GoTest] && form.Matches("{n}/{n}/{n} {n}:{n}:{n} {text}", text) {
-		date, rest, _ := strings.Cut(text, " ")
-		return text[:len(date)+1+strings.IndexByte(rest, ' ')+1] // the time stamp of what a Go test logs
-	}
-	if strs.HasPrefix(text, "\tmodified:   ", "\tnew file:   ", "\tdeleted:    ") {
-		return text[:len("\tmodified:   ")] // The agent will want these paths whole.
+	if c.seen[form.GitHooks] && form.Matches("  {word} – {text}", text) { // hk names the step before each line.
+		return text[:strings.Index(text, " – ")+len(" – ")]
 	}
 	start := pathStart(line, c)
 	if start < 0 {
@@ -79,6 +77,11 @@ func longestLead(line *page.Line, tags bool, c *Context) string {
 		folder = folderOf(folder)
 	}
 	return text[:start+len(folder)]
+}
+
+// isTaskTag tells a task runner's tag from the label of a program's own lines.
+func (c *Context) isTaskTag(tag string) bool {
+	return tag != "" && (c.taskTags[tag] || c.Intent.Has(intent.ReadsLog|intent.RunsTasks))
 }
 
 // keptFolders is how many folders stay with each name. In a list of files, the
@@ -107,7 +110,7 @@ func pathStart(line *page.Line, c *Context) int {
 	case text[0] == ' ' && matchesAny(text, " {word} | {+|-}{n}", " {word} | {n} {+|-}{word}"): // as diffStat leaves it
 		return 1
 	}
-	if file, _, _ := cutPlace(text); file != "" && !c.tests {
+	if _, position, message := cutPlace(text); !c.tests && isFinding(position, message) {
 		return 0
 	}
 	if !c.Intent.Has(intent.Lists | intent.Searches) {
@@ -115,6 +118,9 @@ func pathStart(line *page.Line, c *Context) int {
 	}
 	if form.Matches("{ M|M |A |AM|MM| D|D |??} {word}", text) { // git status --short
 		return len(" M ")
+	}
+	if text[0] == '\t' && isPath(text[1:]) { // an untracked file
+		return 1
 	}
 	if end := strings.IndexAny(text, ":{"); isPath(text) || end > 0 && isPath(text[:end]) {
 		return 0
@@ -127,7 +133,7 @@ func shareLeads(run []item) {
 	const (
 		widest = 40 // items that are weighed as one group. Equal leads of neighbouring groups are printed once.
 		// What an ellipsis costs, and a lead's own line, in bytes of a path that take as many tokens.
-		perItem, perLead = 6, 24
+		perItem, perLead = 6, 36
 	)
 	type choice struct{ saving, start, lead int }
 	best := make([]choice, len(run)+1) // best[end] is the best way to lay out run[:end].

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hookctl/internal/strs"
 	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
@@ -16,7 +17,7 @@ func passes(lines []*page.Line, c *Context) {
 	const fewest = 3
 	var passed []int
 	for i, line := range lines {
-		if line.Noise() == form.Pass || isExUnitPass(lines[i:]) {
+		if line.Noise() == form.Pass && !countsFailures(line.Text()) || isExUnitPass(lines[i:]) {
 			passed = append(passed, i)
 		}
 	}
@@ -38,6 +39,16 @@ func passes(lines []*page.Line, c *Context) {
 	if c.seen[form.GoTest] {
 		omitAll(idleGoStarts(lines), passing)
 	}
+}
+
+// countsFailures spots totals that are written like a pass, as in "✓ 10 passed, 3 failed".
+func countsFailures(text string) bool {
+	for _, word := range [...]string{" fail", " FAIL"} {
+		if at := strings.Index(text, word); at > 0 && strs.IsDigit(text[at-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // wantsPasses reports whether the agent picked the tests in order to see them.

@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"strings"
+
 	"hookctl/pkg/filter/form"
 	"hookctl/pkg/filter/intent"
 	"hookctl/pkg/filter/page"
@@ -33,6 +35,10 @@ func Recognize(p *page.Page, c *Context) {
 		}
 		s.read(line, c)
 	}
+	c.taskTags = make(map[string]bool, len(tagged))
+	for tag, s := range tagged {
+		c.taskTags[tag] = s.hasToolText
+	}
 }
 
 func formOf(line *page.Line) *form.Form {
@@ -58,6 +64,47 @@ type stream struct {
 	report *page.Line
 	// failure is the line whose report is indented below it, or nil.
 	failure *page.Line
+	// relaying means that the lines up to the next blank one are a test's own output.
+	relaying bool
+	// hasToolText means that a known form has stood behind the stream's tag.
+	hasToolText bool
+	// runs tells how far each tool has got.
+	runs [form.Tools]runState
+}
+
+type runState uint8
+
+const (
+	notBegun runState = iota
+	running
+	// over means that the tool has printed its last line, so that what follows is another program's.
+	over
+)
+
+// hasEvidence reports whether the surroundings show a form to be its tool's.
+func (s *stream) hasEvidence(f *form.Form, c *Context) bool {
+	switch f.Needs {
+	case form.Seen:
+		return c.seen[f.Tool] && s.runs[f.Tool] != over
+	case form.Expected:
+		return (c.seen[f.Tool] || c.Intent.Has(intent.Tests)) && s.runs[f.Tool] != over
+	default:
+		return true
+	}
+}
+
+// follow notes how far the line's tool has got. An end that is indented, or a mere remark, ends only a part.
+func (s *stream) follow(line *page.Line, f *form.Form) {
+	closes := f.Role == form.Ends || f.Role == form.Sums
+	ends := closes && page.Indent(line.Body()) == 0 && f.Noise != form.Remark
+	switch state := &s.runs[f.Tool]; {
+	case ends && *state == running:
+		*state = over
+	case f.Noise != 0:
+		*state = running
+	case f.Needs == form.Alone && !ends:
+		*state = notBegun
+	}
 }
 
 type pendingLine struct {
@@ -65,8 +112,20 @@ type pendingLine struct {
 	form *form.Form
 }
 
+// couldOpenListing tells a pass from the tick of a script that ran earlier, where the
+// runner prints nothing to start its listing. A pass stands under a suite or has a duration.
+func (p pendingLine) couldOpenListing(c *Context) bool {
+	const underSuite = 4
+	body := p.line.Body()
+	return c.Intent.Has(intent.OnlyTests) || page.Indent(body) >= underSuite || strings.HasSuffix(body, "ms)")
+}
+
 func (s *stream) read(line *page.Line, c *Context) {
 	f := line.Form()
+	if s.relaying = s.relaying && !page.IsBlank(line.Body()); s.relaying {
+		line.SetForm(nil)
+		return
+	}
 	if s.inReport(line) {
 		line.MarkReported()
 		line.SetForm(nil)
@@ -75,21 +134,25 @@ func (s *stream) read(line *page.Line, c *Context) {
 	if f == nil {
 		return
 	}
-	if f.Needs == form.Seen && !c.seen[f.Tool] {
+	if !s.hasEvidence(f, c) {
 		line.SetForm(nil)
 		return
 	}
+	s.follow(line, f)
+	s.hasToolText = s.hasToolText || f.Pattern[0] != '['
 	switch f.Role {
+	case form.Relays:
+		s.relaying = true
 	case form.Fails:
 		s.failure = line
 	case form.Starts:
-		s.closeListing(f)
+		s.closeListing(f, c)
 		s.started = f
 	case form.Reports:
-		s.closeListing(f)
+		s.closeListing(f, c)
 		s.report = line
 	case form.Ends, form.Sums:
-		s.closeListing(f)
+		s.closeListing(f, c)
 	}
 	switch {
 	case f.Needs == form.Listed:
@@ -124,10 +187,11 @@ func closesReport(line, report *page.Line) bool {
 }
 
 // closeListing gives the pending lines of the closer's tool their forms back.
-func (s *stream) closeListing(closer *form.Form) {
+func (s *stream) closeListing(closer *form.Form, c *Context) {
 	wasOpen := s.started != nil && s.started.Tool == closer.Tool
 	for _, p := range s.pending {
-		if p.form.Tool == closer.Tool && (wasOpen || closer.Role == form.Sums) {
+		isListed := wasOpen || closer.Role == form.Sums && p.couldOpenListing(c)
+		if p.form.Tool == closer.Tool && isListed {
 			p.line.SetForm(p.form)
 			p.line.SetLevel(page.Plain)
 		}

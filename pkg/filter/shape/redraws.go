@@ -50,6 +50,9 @@ type drawing struct {
 	text string
 	// label is a hash of the words, without amounts, units and bars.
 	label uint64
+	// values is a hash of the numbers that are no part of a meter. Without a bar, they may be a record's data.
+	values uint64
+	hasBar bool
 	// isMeter means that it has a percentage, a count out of a total, a bar or a spinner.
 	isMeter bool
 	// measure is the first percentage or count. On a meter it never falls.
@@ -64,7 +67,8 @@ func (d drawing) redraws(last drawing) bool {
 		return name != "" && strings.HasPrefix(d.text, name)
 	}
 	if d.isMeter && last.isMeter {
-		return d.label == last.label && d.measure >= last.measure
+		sameValues := d.hasBar || d.values == last.values
+		return d.label == last.label && sameValues && d.measure >= last.measure
 	}
 	return d.endsInDots && last.endsInDots && strings.TrimRight(d.text, ". ") == strings.TrimRight(last.text, ". ")
 }
@@ -76,6 +80,7 @@ func isExUnitTrace(text string) bool {
 
 func readDrawing(text string) drawing {
 	d := drawing{text: text, endsInDots: strings.HasSuffix(strings.TrimRight(text, " "), ".")}
+	d.hasBar = strs.Contains(text, "[#", "[=", "[>", "|#", "=>", "##")
 	for i, measured := 0, false; i < len(text); {
 		c, size := utf8.DecodeRuneInString(text[i:])
 		switch {
@@ -85,6 +90,8 @@ func readDrawing(text string) drawing {
 				number := text[len(strings.TrimRight(text[:i], "0123456789.")) : i+size]
 				d.measure, _ = strconv.ParseFloat(strings.TrimLeft(number, "."), 64)
 				d.isMeter, measured = true, true
+			} else if !isAmount(text[:i], text[i+size:]) {
+				d.values = d.values*31 + page.Hash(text[i:i+size])
 			}
 		case unicode.IsLetter(c):
 			for size < len(text[i:]) && isWordByte(text[i+size]) {
@@ -94,7 +101,7 @@ func readDrawing(text string) drawing {
 				d.label = d.label*31 + page.Hash(word)
 			}
 		case isBar(c):
-			d.isMeter = true
+			d.isMeter, d.hasBar = true, true
 		}
 		i += size
 	}
@@ -112,6 +119,16 @@ func isMeasure(before, after string) bool {
 	isDate := strings.HasPrefix(total[page.Digits(total):], "/")
 	isCount := outOf && page.StartsWithDigit(total) && !isDate
 	return isCount || strings.HasPrefix(after, "%")
+}
+
+// isAmount tells from the text around digits that they are part of a share, a time, a size or a speed.
+func isAmount(before, after string) bool {
+	after = strings.TrimLeft(after, "0123456789.,")
+	if strs.HasSuffix(before, "/", ":") || strs.HasPrefix(after, "/", ":", "%") {
+		return true
+	}
+	after = strings.TrimPrefix(after, " ")
+	return isUnit(after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))])
 }
 
 func isUnit(word string) bool {

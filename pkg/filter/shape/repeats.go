@@ -11,7 +11,8 @@ import (
 // recursion, that is printed several times in a row.
 func repeats(lines []*page.Line, c *Context) {
 	const longestCycle = 8
-	if c.Intent.Has(intent.Quotes) {
+	wantsEachLine := c.Intent.Has(intent.Selects|intent.Bounded) && !c.Overflows
+	if c.Intent.Has(intent.Quotes) || wantsEachLine {
 		return
 	}
 	for i := 0; i < len(lines); i++ {

@@ -64,8 +64,11 @@ func Layout() Stage {
 		{"go starts", goStarts},
 		{"go passes", goPasses},
 		{"go totals", goTotals},
+		{"go logs", goLogs},
 		{"cargo totals", cargoTotals},
+		{"cargo results", cargoResults},
 		{"git log", gitLog},
+		{"git status", gitStatus},
 		{"diff stat", diffStat},
 		{"search hits", hits},
 		{"ls -l", longListing},
@@ -116,6 +119,8 @@ type Context struct {
 
 	// seen are the tools that Recognize found.
 	seen [form.Tools]bool
+	// taskTags are the tags under which one of them printed.
+	taskTags map[string]bool
 	// tests means that one of them is a test runner, or that the command runs tests.
 	tests bool
 }
