@@ -147,6 +147,12 @@ func TestKnownNoiseGoes(t *testing.T) {
 			"cargo test typo", suite("a", 0) + suite("b", 0) + suite("c", 0) + suite("d", 0),
 			[]string{"ok. 0 passed"}, []string{"tests/a.rs"},
 		},
+		"a published crate": {
+			"cargo publish",
+			numbered("   Packaging c%[1]d v1.0.0 (/src/c)\n    Packaged 9 files, 1KiB (1KiB compressed)\n"+
+				"   Uploading c%[1]d v1.0.0 (/src/c)", 1, 9) + "error: crate exists\n",
+			[]string{"Uploading c9 v1.0.0 (/src/c)\nerror: crate exists"}, []string{"Packaged"},
+		},
 		"a clock": {
 			"./wait", numbered("2026-01-02 03:04:%02d still waiting for the database", 10, 50),
 			[]string{"03:04:10", "[39 lines omitted: the same but for the time]", "03:04:50"}, nil,

@@ -140,11 +140,11 @@ func layoutRules() map[string]layoutRule {
 			}), "unstamped", "FAIL\tshop\t0.1s")
 		}},
 		"diff": {command: "git diff", undo: undoFileNames, write: func(d drawer) []string {
-			return d.files(func(file string, _ int) string {
+			return append(d.files(func(file string, _ int) string {
 				names := d.oneOf("index 1..2\n--- a/F\n+++ b/F", "new file mode 1\nindex 1..2\n--- /dev/null\n+++ b/F",
 					"deleted file mode 1\nindex 1..2\n--- a/F\n+++ /dev/null", "index 1..2\n--- a/other\n+++ b/F")
 				return strings.ReplaceAll("diff --git a/F b/F\n"+names+"\n@@ -1 +1 @@\n-a\n+b", "F", file)
-			})
+			}), "On branch main")
 		}},
 		"cargo totals": {command: "cargo test", undo: undoCargoTotals, write: func(d drawer) []string {
 			return d.lines(func(i int) string {

@@ -127,6 +127,27 @@ func TestEveryRowWithARareVerdictIsShown(t *testing.T) {
 	}
 }
 
+func TestAPatchStaysExactAndADiffAmongOtherTextLosesItsRepeatedNames(t *testing.T) {
+	patch := numbered("diff --git a/f%[1]d b/f%[1]d\nindex 1..2\n--- a/f%[1]d\n+++ b/f%[1]d\n@@ -1 +1 @@\n-a\n+b", 1, 9)
+	mustHave(t, shown(input("git diff", 0, patch)), patch)
+	mustLack(t, shown(input("git status; git diff", 0, "On branch main\n"+patch)), "+++ ")
+}
+
+func TestPytestsSelfGoesOnlyIfItIsAMereAddress(t *testing.T) {
+	reports := numbered("self = <test_cart.TestCart object at 0x7f955a891c%02d>\nE   assert %[1]d == 0", 1, 20)
+	text := shown(input("pytest", 1, "===== FAILURES =====\n"+reports+"self = Cart(items=3)\n"))
+	mustHave(t, text, "assert 7 == 0", "self = Cart(items=3)")
+	mustLack(t, text, "c07>")
+}
+
+func TestAFieldIsShownUnderTheNameOfItsRecord(t *testing.T) {
+	record := func(name, state string) string {
+		return name + ":\nstate: " + state + "\n" + numbered("web step-%d needs another look", 1, 500)
+	}
+	output := record("db", "OPEN") + record("web", "CLOSED") + record("api", "OPEN")
+	mustHave(t, fitted(t, "./tracker", 0, output), "web:\nstate: CLOSED")
+}
+
 func TestEachSectionOfALargeOutputIsNamed(t *testing.T) {
 	var output strings.Builder
 	for host := 1; host <= 24; host++ {

@@ -48,7 +48,7 @@ func (o outline) depth(i int) int {
 	switch {
 	case strs.HasPrefix(text, "diff --", "commit ", "# ", "## ", "==", "##[group]") || isBanner(text):
 		return titleDepth
-	case strs.HasPrefix(text, "@@ ", "### "), isSection(text):
+	case strs.HasPrefix(text, "@@ ", "### "), o.isSection(i):
 		return subtitleDepth
 	case o.lines[i].Protected() && strs.HasPrefix(text, "+", "-", " "):
 		return 0 // The first column of a hunk is no indentation.
@@ -70,9 +70,16 @@ func isBanner(text string) bool {
 	return strings.Trim(text, "-_*─ ") != ""
 }
 
-// isSection matches a name in brackets, as in "[web-1]".
-func isSection(text string) bool {
-	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text, " ,")
+// isSection matches "[web-1]", and "web-1:" above lines that are not indented.
+func (o outline) isSection(i int) bool {
+	text := o.lines[i].Body()
+	if !strs.HasSuffix(text, "]", ":") || strings.ContainsAny(text, " \t,") {
+		return false
+	}
+	if strings.HasSuffix(text, "]") {
+		return text[0] == '['
+	}
+	return i+1 < len(o.lines) && page.Indent(o.lines[i+1].Body()) == 0
 }
 
 // isHeading reports whether the line names a file, a record or a section.

@@ -8,6 +8,13 @@ var builders = [...]Form{
 	{" Downloading crates ...", Cargo, 0, Step, Alone},
 	{" Updating crates.io index", Cargo, 0, Step, Alone},
 	{" Blocking waiting for file lock on {package cache|build directory|artifact directory}", Cargo, 0, Step, Alone},
+	{" Packaged {n} files, {size} ({size} compressed)", Cargo, 0, Step, Alone},
+	{" Uploading {word} v{n}.{word} ({word})", Cargo, 0, Step, Alone},
+	{"note: waiting for {word} v{word} to be available at registry `{word}`", Cargo, 0, Step, Alone},
+	{"help: you may press ctrl-c to skip waiting; the crate should be available shortly", Cargo, 0, Remark, Alone},
+	{"all doctests ran in {time}; merged doctests compilation took {time}", Cargo, 0, Remark, Alone},
+	// The tests that follow show that their build finished.
+	{" Finished `test` profile {text} target(s) in {time}", Cargo, 0, Step, Alone},
 	{" Finished {text} target(s) in {time}", Cargo, 0, 0, Alone},
 	{" = help: for further information visit https://rust-lang.github.io/{word}", Cargo, 0, Remark, Alone},
 	{"For more information about {this|an} error, try `rustc --explain {word}`.", Cargo, 0, Remark, Alone},
@@ -49,6 +56,10 @@ var builders = [...]Form{
 			"WriteAuxiliaryFile|ExtractAppIntentsMetadata|CompileAssetCatalog}{text} (in target '{text}' " +
 			"from project '{text}')",
 		Xcode, 0, Step, Alone,
+	},
+	{
+		"{n}-{n}-{n} {word} xcodebuild[{word}] [MT] IDETestOperationsObserverDebug: {num} {sec,|elapsed} {text}",
+		Xcode, 0, Remark, Alone,
 	},
 	{" cd /{word}", Xcode, 0, Remark, Seen},
 	{" builtin-{word} {-|/}{text}", Xcode, 0, Remark, Seen},

@@ -18,15 +18,14 @@ const usualContext = 3
 // other changes go, and in aggressive mode the context past three lines.
 func diff(lines []*page.Line, c *Context) {
 	var lockHunks []*page.Line
+	var headers []int
 	inLockFile, inHeader, otherHunks := false, false, false
 	for i := 0; i < len(lines); i++ {
 		switch text := lines[i].Text(); {
 		case strs.HasPrefix(text, "diff --git ", "diff --cc "), !inHeader && startsPlainDiff(lines[i:]):
 			inLockFile, inHeader = isLockFile(text), true
 			lines[i].Protect()
-			if !c.Intent.Has(intent.Searches | intent.Selects) {
-				absorbFileNames(lines[i:])
-			}
+			headers = append(headers, i)
 		case strs.HasPrefix(text, "@@ -", "@@@ -"):
 			hunk := lines[i : i+1+hunkLength(text, lines[i+1:])]
 			for _, line := range hunk {
@@ -43,6 +42,13 @@ func diff(lines []*page.Line, c *Context) {
 			lines[i].Protect()
 		default:
 			inHeader = false
+		}
+	}
+	// A diff with no other text is a patch, which must still apply.
+	isPatch := !slices.ContainsFunc(lines, func(line *page.Line) bool { return !line.Protected() })
+	if !isPatch && !c.Intent.Has(intent.Searches|intent.Selects) {
+		for _, i := range headers {
+			absorbFileNames(lines[i:])
 		}
 	}
 	if c.MayDrop && otherHunks && !c.Intent.Has(intent.NamesLock) {
@@ -74,7 +80,8 @@ func startsPlainDiff(lines []*page.Line) bool {
 }
 
 func isDiffHeader(text string) bool {
-	return strs.HasPrefix(text, "index ", "--- ", "+++ ", "new ", "old ", "deleted ", "similarity ", "rename ", "copy ")
+	return strs.HasPrefix(text, "index ", "--- ", "+++ ", "new ", "old ", "deleted ", "similarity ", "rename ", "copy ",
+		"Binary files ")
 }
 
 // hunkLength counts the lines that belong to a header such as "@@ -1,5 +1,6 @@".

@@ -43,6 +43,7 @@ func Noise() Stage {
 		{"passing tests", passes},
 		{"go switches", goSwitches},
 		{"traces", traces},
+		{"pytest self", selfAddresses},
 		{"candidates", candidates},
 		{"progress", progress},
 		{"clock", clockRepeats},

@@ -35,6 +35,15 @@ func traces(lines []*page.Line, _ *Context) {
 	}
 }
 
+// selfAddresses omits the line with which pytest shows a method's self, where that has no text of its own.
+func selfAddresses(lines []*page.Line, c *Context) {
+	for i := 0; c.seen[form.Pytest] && i < len(lines); i++ {
+		if line := lines[i]; line.Reported() && form.Matches("self = <{word} object at 0x{hex}>", line.Body()) {
+			line.Omit("self")
+		}
+	}
+}
+
 // frameLength is the number of lines in the stack frame that the lines start with, or 0.
 func frameLength(lines []*page.Line) int {
 	if len(lines) == 0 {
