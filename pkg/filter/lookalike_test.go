@@ -113,6 +113,18 @@ func TestALineThatBreaksAHabitIsShownAtAnySize(t *testing.T) {
 	}
 }
 
+func TestALineBreaksAHabitThatFormsOnlyAfterIt(t *testing.T) {
+	lines := newJob(input("./copy", 0, "file-0 at 12.5\n"+numbered("file-%d at 99.5", 1, 200))).split().Visible()
+	if found := newOutline(lines).surprises(make([]bool, len(lines))); len(found) == 0 || found[0] != oneLine(0) {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestABarIsRedrawnWhateverItsNumbers(t *testing.T) {
+	bars := strings.ReplaceAll(numbered("%[1]d%%|███| loss %[1]d", 1, 90), "\n", "\r")
+	mustHave(t, shown(input("./train", 0, bars)), "90%|███| loss 90 [89 redraws omitted]")
+}
+
 func TestTheOddRecordOfAHugeLineOfJSONIsShown(t *testing.T) {
 	items := strings.ReplaceAll(numbered(`{"id":%d,"state":"done"},`, 1, 50_000), "\n", "")
 	odd := `{"id":0,"state":"stalled"}`
