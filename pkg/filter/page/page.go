@@ -61,10 +61,16 @@ func (p *Page) BreakLines() {
 	isBroken := func(line Line) bool {
 		return line.Visible() && (strings.Contains(line.text, "\n") || strings.Contains(line.note, "\n"))
 	}
-	if !slices.ContainsFunc(p.lines, isBroken) {
+	breaks := 0
+	for i := range p.lines {
+		if line := &p.lines[i]; line.Visible() {
+			breaks += strings.Count(line.text, "\n") + strings.Count(line.note, "\n")
+		}
+	}
+	if breaks == 0 {
 		return
 	}
-	var lines []Line
+	lines := make([]Line, 0, len(p.lines)+breaks)
 	for _, line := range p.lines {
 		if !isBroken(line) {
 			lines = append(lines, line)
