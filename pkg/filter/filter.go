@@ -135,7 +135,8 @@ func (j job) attempt(lossless bool) Result {
 		return Result{Why: notSmaller}
 	}
 	text, dropped := j.render(lines)
-	if needsFit := j.overflows && !j.Window.fitsWithNotes(text) || j.huge; needsFit && !lossless {
+	stillTooLong := j.overflows && !j.Window.fitsWithNotes(text) || j.huge
+	if stillTooLong && !lossless {
 		text, dropped = j.fit(lines, context.TestRun())
 		log.record("client's limit")
 	}

@@ -128,7 +128,8 @@ func (f *finding) readExcerpt(rest []*page.Line) {
 		next := rest[n].Body()
 		isNote := strings.HasPrefix(next, "note: ") || strings.Contains(next, ": note: ")
 		isDetail := page.Indent(next) > 0 && !page.IsBlank(next) && !page.StartsWithDigit(strings.TrimSpace(next))
-		if f.explained = isNote || isDetail && rest[n].Form() == nil; n > 0 && next == "" {
+		f.explained = isNote || isDetail && rest[n].Form() == nil
+		if n > 0 && next == "" {
 			n++
 		}
 	}
