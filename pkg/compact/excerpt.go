@@ -19,7 +19,7 @@ func (r *renderer) droppedTokens(p *passage) int {
 	dropped := 0
 	for _, piece := range p.pieces {
 		if !r.stays(piece.rank) {
-			dropped += max(1, piece.tokens)
+			dropped += piece.tokens
 		}
 	}
 	return dropped

@@ -12,13 +12,15 @@ import (
 // writeCall writes a call with what stays of its input and its result.
 func (r *renderer) writeCall(s *step) {
 	wholeInput := r.hasWholeInput(s)
-	if r.canStayOriginal(s, wholeInput) {
+	var parts []string
+	if wholeInput {
+		parts = []string{r.excerpt(s.text)}
+	} else {
+		parts = r.shortenedCall(s)
+	}
+	if r.canStayOriginal(s, wholeInput && parts[0] == s.text.text) {
 		r.addCall(s, wholeInput, r.original(s))
 		return
-	}
-	parts := []string{r.excerpt(s.text)}
-	if !wholeInput {
-		parts = r.shortenedCall(s)
 	}
 	for _, file := range s.mediaFiles {
 		parts = append(parts, mediaMarker(file))
@@ -38,7 +40,8 @@ func (r *renderer) writeCall(s *step) {
 }
 
 // canStayOriginal reports that the result's own message says all that we would.
-func (r *renderer) canStayOriginal(s *step, wholeInput bool) bool {
+// Unchanged tells that the call keeps its whole input and the text of its result.
+func (r *renderer) canStayOriginal(s *step, unchanged bool) bool {
 	switch {
 	case s.message == nil:
 		return false
@@ -53,7 +56,7 @@ func (r *renderer) canStayOriginal(s *step, wholeInput bool) bool {
 			dropped += reminder.tokens
 		}
 	}
-	return wholeInput && dropped <= trifle && r.excerpt(s.text) == s.text.text
+	return unchanged && dropped <= trifle
 }
 
 func resultMessage(s *step, text, words string) conversation.Message {

@@ -240,8 +240,11 @@ func (p *passage) markRepeated(shown []*passage) {
 	for start := 0; start < len(p.lines) && len(shown) > 0; start += run {
 		end := min(start+run, len(p.lines))
 		text := strings.TrimSpace(strings.Join(p.lines[start:end], ""))
-		repeats := func(later *passage) bool { return strs.NeedleOf(text).In(later.plainText()) }
-		if len(text) >= telling && slices.ContainsFunc(shown, repeats) {
+		if len(text) < telling {
+			continue
+		}
+		needle := strs.NeedleOf(text)
+		if slices.ContainsFunc(shown, func(later *passage) bool { return needle.In(later.plainText()) }) {
 			for i := start; i < end; i++ {
 				p.stale[i] = true
 			}
