@@ -27,7 +27,7 @@ type Pause struct {
 // conversation anyway, so making it shorter then costs nothing.
 func (s Schedule) Wait(p Pause) (wait time.Duration, ever bool) {
 	switch {
-	case s.AtTokens > 0 && p.Tokens > s.AtTokens:
+	case s.IsPastSize(p.Tokens):
 		return 0, true
 	case s.AfterIdle == 0 || p.Tokens <= LargeContext:
 		return 0, false
@@ -35,7 +35,10 @@ func (s Schedule) Wait(p Pause) (wait time.Duration, ever bool) {
 	return max(0, s.AfterIdle-p.Idle, p.CacheLeft), true
 }
 
-// WorthIt reports whether a compaction that nobody asked for takes a real bite out of a
-// request of the given billed size. That may be mostly tools and instructions, and it
-// runs at about twice our estimate, which leaves out thinking. So an eighth is a quarter.
+// IsPastSize reports a request so large that the end of any turn will do.
+func (s Schedule) IsPastSize(tokens int) bool { return s.AtTokens > 0 && tokens > s.AtTokens }
+
+// WorthIt reports whether a compaction that nobody asked for saves about a quarter of
+// a request of the given billed size, much of which may be tools and instructions. Billed
+// tokens run at about twice our estimate, so the estimated saving is held against an eighth.
 func (r Result) WorthIt(requestTokens int) bool { return r.Before-r.After >= requestTokens/8 }

@@ -73,7 +73,7 @@ func (p pause) advise(conf config.Compact) ([]byte, error) {
 		// Soon at first, since a turn that has just ended may still count as running.
 		wait = min(max(milliseconds(p.IdleMS)/2, time.Second), time.Minute)
 		return structs.Encode(advice{WaitMS: wait.Milliseconds()})
-	case schedule.AtTokens > 0 && p.Tokens > schedule.AtTokens:
+	case schedule.IsPastSize(p.Tokens):
 		return structs.Encode(advice{Go: true, Why: whenLarge})
 	}
 	return structs.Encode(advice{Go: true, Why: whenIdle})
