@@ -1,12 +1,12 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 	"time"
 
 	"hookctl/internal/private"
+	"hookctl/internal/strs"
 )
 
 // Speech is one thing that the user or the agent said.
@@ -65,29 +65,16 @@ func isRewritten(rec *record) bool {
 // mayHoldSpeech spares the decoding of most bytes. Within a JSON string a quote is escaped,
 // so a quoted word that is found here belongs to the record's structure.
 func mayHoldSpeech(line []byte) bool {
+	holds := func(text string) bool { return strs.NeedleOf(text).InBytes(line) }
 	switch {
 	case isRequestCopy(line):
 		return false
-	case holds(line, `"tool`, `_result"`):
-		return holds(line, "the ", "user said:") || holds(line, `"ans`, `wers"`)
-	case holds(line, `"tool`, `_use"`):
-		return holds(line, `"te`, `xt"`) || holds(line, `"`, `plan"`)
+	case holds(`"tool_result"`):
+		return holds("the user said:") || holds(`"answers"`)
+	case holds(`"tool_use"`):
+		return holds(`"text"`) || holds(`"plan"`)
 	}
 	return true
-}
-
-// holds reports whether a line contains start+rest. It looks for the rest, since a search
-// is several times faster when its first byte is rarer than JSON's quote.
-func holds(line []byte, start, rest string) bool {
-	for at := 0; ; at++ {
-		next := bytes.Index(line[at:], []byte(rest))
-		if next < 0 {
-			return false
-		}
-		if at += next; bytes.HasSuffix(line[:at], []byte(start)) {
-			return true
-		}
-	}
 }
 
 func speechesIn(rec *record) (speeches []Speech) {
