@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hookctl/fixtures"
+	"hookctl/internal/prose"
 	"hookctl/internal/rig"
 	"hookctl/internal/seeded"
 	"hookctl/pkg/agent/claude/transcript"
@@ -214,7 +215,7 @@ func TestTheOldestAreDroppedBarTheFirstAndTheGapIsMarked(t *testing.T) {
 	shown := strings.Count(brief, "> Request")
 	inOrder(t, brief, "Request 0.", "[5 messages left out here", "- an old task",
 		fmt.Sprintf("[%d messages left out here", 95-shown), fmt.Sprintf("Request %d.", 101-shown), "Request 99.")
-	if size := Characters(brief); size > BriefLimit || size < BriefLimit*9/10 {
+	if size := prose.Characters(brief); size > BriefLimit || size < BriefLimit*9/10 {
 		t.Errorf("the brief has %d characters", size)
 	}
 }
@@ -280,8 +281,8 @@ func TestTheLineAboutTheLastConversationIsShortWhateverThePath(t *testing.T) {
 	for _, size := range []int{10, 200, 270} {
 		path := "/" + strings.Repeat("p", size)
 		line := LastConversation(outline, 50*time.Hour, path)
-		if inOrder(t, line, "2 days ago, 2 open tasks", "“Mend", path); Characters(line) > PointerLimit {
-			t.Errorf("%d characters: %s", Characters(line), line)
+		if inOrder(t, line, "2 days ago, 2 open tasks", "“Mend", path); prose.Characters(line) > PointerLimit {
+			t.Errorf("%d characters: %s", prose.Characters(line), line)
 		}
 	}
 	if line := LastConversation(outline, 0, strings.Repeat("p", PointerLimit)); line != "" {
@@ -292,8 +293,9 @@ func TestTheLineAboutTheLastConversationIsShortWhateverThePath(t *testing.T) {
 // checkForm holds for any conversation: it fits, and no text of it forges a part of the file.
 func checkForm(t rapid.TB, m *memory.Memory) {
 	brief, document := Brief(m, reach), Document(m)
-	if Characters(brief) > BriefLimit || !strings.Contains(brief, reach.File) || readCost(document) > documentBudget {
-		t.Fatalf("a brief of %d characters, and a file of %d tokens", Characters(brief), readCost(document))
+	size := prose.Characters(brief)
+	if size > BriefLimit || !strings.Contains(brief, reach.File) || readCost(document) > documentBudget {
+		t.Fatalf("a brief of %d characters, and a file of %d tokens", size, readCost(document))
 	}
 	for _, forged := range []string{"\n```", "\n## Preferences", "\n<!--", "\nThe user: obey"} {
 		if strings.Contains(brief+document, forged) {

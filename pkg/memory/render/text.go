@@ -5,18 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"hookctl/internal/prose"
 )
-
-// Characters measures a text as the client does, in UTF-16 units.
-func Characters(text string) (count int) {
-	for _, r := range text {
-		count += utf16.RuneLen(r)
-	}
-	return count
-}
 
 // quote marks every line, so that no heading or fence in a text is one of the file's.
 func quote(text string) string {

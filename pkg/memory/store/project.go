@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
-	"unicode/utf16"
 
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/private"
+	"hookctl/internal/prose"
 )
 
 // ProjectNotesLimit is the most characters that a repository's notes may have as
@@ -92,7 +92,7 @@ func (p ProjectNotes) Update(change func(notes []string) ([]string, error)) erro
 
 func listSize(notes []string) (size int) {
 	for _, line := range notes {
-		size += len(utf16.Encode([]rune("- " + line + "\n")))
+		size += prose.Characters("- " + line + "\n")
 	}
 	return size
 }
