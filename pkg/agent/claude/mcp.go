@@ -46,13 +46,15 @@ func (e toolEvent) filterMCP(paths config.Paths) ([]byte, error) {
 	if utf8.RuneCountInString(strings.Join(texts, "")) > mcpLimit {
 		return nil, nil
 	}
+	job := e.place(mcpJob(e.tool, e.input(), ""), paths)
+	job.Server = cmp.Or(e.fields.Object("mcp_server").Text("name"), job.Server)
 	if blocks == nil {
-		return e.filterMCPText(paths, texts[0])
+		return filterMCPText(paths, job, texts[0])
 	}
 	var problem error
 	changed := false
 	for i, text := range texts {
-		filtered, err := e.filterMCPText(paths, text)
+		filtered, err := filterMCPText(paths, job, text)
 		if problem = cmp.Or(problem, err); filtered != nil {
 			block, _ := hook.ParseObject(blocks[i])
 			blocks[i], changed = block.With("text", filtered).JSON(), true
@@ -81,9 +83,8 @@ func textsOf(response []byte) (blocks [][]byte, texts []string) {
 }
 
 // filterMCPText returns a JSON string, or nil for a text that stays as it is.
-func (e toolEvent) filterMCPText(paths config.Paths, text string) ([]byte, error) {
-	job := e.place(mcpJob(e.tool, e.input(), text), paths)
-	job.Server = cmp.Or(e.fields.Object("mcp_server").Text("name"), job.Server)
+func filterMCPText(paths config.Paths, job output.Job, text string) ([]byte, error) {
+	job.Output = text
 	result, err := output.Do(paths, job)
 	if !result.Changed {
 		return nil, err
