@@ -21,7 +21,7 @@ import (
 const ModRoute = "mod"
 
 // PostTool shortens the result of a tool call, by whichever route it came.
-func PostTool(call hook.Call) ([]byte, error) {
+func (Agent) PostTool(call hook.Call) ([]byte, error) {
 	switch call.Route {
 	case "":
 		return afterSuccess(call)

@@ -23,9 +23,6 @@ type Agent struct{}
 // Name is what --agent calls it.
 func (Agent) Name() string { return "claude" }
 
-// PostTool answers the event that follows a tool call.
-func (Agent) PostTool(call hook.Call) ([]byte, error) { return PostTool(call) }
-
 // Setup describes an installation.
 func (Agent) Setup(host setup.Host) setup.Description {
 	user, project := host.Paths.Claude.Dir, filepath.Join(host.Project, ".claude")
