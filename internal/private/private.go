@@ -43,6 +43,15 @@ func Create(path string, flags int) (*os.File, fs.FileInfo, error) {
 	return openRegular(path, os.O_WRONLY|os.O_CREATE|noFollow|flags)
 }
 
+// Mark is Create for a file whose presence is all that counts. It writes nothing.
+func Mark(path string, flags int) error {
+	file, _, err := Create(path, flags)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
 func openRegular(path string, flags int) (*os.File, fs.FileInfo, error) {
 	file, err := os.OpenFile(path, flags|nonBlock, FileMode)
 	if err != nil {

@@ -110,11 +110,7 @@ func (p Paths) Enable() error {
 	if err := os.MkdirAll(p.Config, 0o700); err != nil {
 		return err
 	}
-	file, _, err := private.Create(p.Toggle(), 0)
-	if err != nil {
-		return err
-	}
-	return file.Close()
+	return private.Mark(p.Toggle(), 0)
 }
 
 // Disable turns the hooks off.

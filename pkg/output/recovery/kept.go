@@ -11,11 +11,7 @@ import (
 // MarkKept notes that the compaction under way is ours, which the client does
 // not tell its hooks. The agent id is empty for the main conversation.
 func (s Store) MarkKept(agentID string) error {
-	mark, _, err := private.Create(s.keptMark(agentID), 0)
-	if err != nil {
-		return err
-	}
-	return mark.Close()
+	return private.Mark(s.keptMark(agentID), 0)
 }
 
 // TakeKept reports whether MarkKept was called, and forgets it.

@@ -29,9 +29,7 @@ func (s Store) prune() {
 		return
 	}
 	_ = os.Remove(stamp)
-	if file, _, err := private.Create(stamp, 0); err == nil {
-		_ = file.Close()
-	}
+	_ = private.Mark(stamp, 0)
 	var total int64
 	for _, info := range s.newestFirst() {
 		if total += info.Size(); total > maxTotalSize || time.Since(info.ModTime()) > maxAge {

@@ -88,8 +88,7 @@ func (s Store) First(occasion string) bool {
 	if s.prepare() != nil {
 		return false
 	}
-	mark, _, err := private.Create(filepath.Join(s.Dir, Prefix+filepath.Base(occasion)), os.O_EXCL)
-	return err == nil && mark.Close() == nil
+	return private.Mark(filepath.Join(s.Dir, Prefix+filepath.Base(occasion)), os.O_EXCL) == nil
 }
 
 func (s Store) prepare() error {
