@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"hookctl/internal/strs"
 )
 
@@ -21,10 +19,6 @@ type call struct {
 	fedArgs bool
 	// input is the text of a here-document.
 	input string
-}
-
-func newCall(expr *syntax.CallExpr) call {
-	return unwrap(Words(expr.Args...))
 }
 
 func unwrap(words []string) (c call) {

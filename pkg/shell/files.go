@@ -54,7 +54,7 @@ func recoveryFiles(text string, file *syntax.File) (files []string) {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
-			return !among(newCall(node).program, "rm ls stat")
+			return !among(unwrap(Words(node.Args...)).program, "rm ls stat")
 		case *syntax.Word:
 			for _, name := range pathsIn(unquote(node.Parts)) {
 				if isRecoveryFile(name) && !slices.Contains(files, name) {

@@ -77,8 +77,9 @@ func (r *reader) pipeline(stages []*syntax.Stmt) (asks intent.Set) {
 			continue
 		}
 		r.assign(simple.Assigns)
-		r.line.Off = r.line.Off || switchesOff(simple)
-		c := newCall(simple)
+		words := Words(simple.Args...)
+		c := unwrap(words)
+		r.line.Off = r.line.Off || switchesOff(simple.Assigns, words[:len(words)-len(c.args)])
 		for _, redirect := range stage.Redirs {
 			if redirect.Hdoc != nil {
 				c.input = unquote(redirect.Hdoc.Parts)

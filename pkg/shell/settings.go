@@ -57,11 +57,9 @@ func startsWith(args, words []string) bool {
 	return len(words) == 0
 }
 
-// switchesOff spots HOOKCTL=off before a command, also after a wrapper such as env.
-func switchesOff(expr *syntax.CallExpr) bool {
-	words := Words(expr.Args...)
-	wrappers := words[:max(0, len(words)-len(unwrap(words).args))]
-	return slices.ContainsFunc(expr.Assigns, isOffSwitch) || slices.Contains(wrappers, "HOOKCTL=off")
+// switchesOff spots HOOKCTL=off before a command, also among the words of a wrapper such as env.
+func switchesOff(assignments []*syntax.Assign, wrappers []string) bool {
+	return slices.ContainsFunc(assignments, isOffSwitch) || slices.Contains(wrappers, "HOOKCTL=off")
 }
 
 func isOffSwitch(assignment *syntax.Assign) bool {
