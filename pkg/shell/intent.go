@@ -225,10 +225,8 @@ func query(program string) intent.Set {
 // scriptIntent spots an inline script that prints a file.
 func scriptIntent(c call) intent.Set {
 	script := first(c.after("-c -e -p")) + c.input
-	for _, read := range []string{".read()", "read_text(", "readlines(", "readFileSync(", "File.read("} {
-		if strings.Contains(script, read) {
-			return intent.Reads
-		}
+	if strs.Contains(script, ".read()", "read_text(", "readlines(", "readFileSync(", "File.read(") {
+		return intent.Reads
 	}
 	return 0
 }

@@ -18,8 +18,7 @@ func findings(lines []*page.Line, c *Context) {
 	if len(found) == 0 {
 		return
 	}
-	var kinds [][]*finding
-	index := make(map[findingKind]int)
+	var kinds groupsOf[findingKind, *finding]
 	errorsFit := !c.Overflows || sizeOfErrors(found) <= roomForErrors
 	for i := range found {
 		f := &found[i]
@@ -29,14 +28,9 @@ func findings(lines []*page.Line, c *Context) {
 		if f.explained || needsExcerpt || f.lines[0].Note() != "" {
 			continue
 		}
-		kind := f.kind()
-		if k, known := index[kind]; known {
-			kinds[k] = append(kinds[k], f)
-		} else {
-			index[kind], kinds = len(kinds), append(kinds, []*finding{f})
-		}
+		kinds.add(f.kind(), f)
 	}
-	for _, group := range kinds {
+	for _, group := range kinds.all {
 		gather(group[0], group[1:])
 	}
 	absorbEmptiedFiles(lines)

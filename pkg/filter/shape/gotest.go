@@ -180,7 +180,7 @@ func goTotals(lines []*page.Line, c *Context) {
 		return hasNoCoverage && line.Note() == "" && !strings.ContainsAny(line.Text(), ",{}")
 	}
 	for run := range page.Chains(lines, func(a, b *page.Line) bool { return isPlain(a) && isPlain(b) }) {
-		var groups groupsOf[[2]string]
+		var groups groupsOf[[2]string, *page.Line]
 		for _, line := range run {
 			verdict, _, note := cutGoPackage(line.Text())
 			groups.add([2]string{verdict, note}, line)

@@ -6,13 +6,13 @@ import (
 	"hookctl/pkg/filter/page"
 )
 
-// groupsOf sorts lines by a key, in the order in which the keys first appear.
-type groupsOf[K comparable] struct {
+// groupsOf sorts members by a key, in the order in which the keys first appear.
+type groupsOf[K comparable, M any] struct {
 	index map[K]int
-	all   [][]*page.Line
+	all   [][]M
 }
 
-func (g *groupsOf[K]) add(key K, line *page.Line) {
+func (g *groupsOf[K, M]) add(key K, member M) {
 	i, known := g.index[key]
 	if !known {
 		if g.index == nil {
@@ -21,7 +21,7 @@ func (g *groupsOf[K]) add(key K, line *page.Line) {
 		i, g.all = len(g.all), append(g.all, nil)
 		g.index[key] = i
 	}
-	g.all[i] = append(g.all[i], line)
+	g.all[i] = append(g.all[i], member)
 }
 
 // neighbours calls visit for each run of lines that have the same key, other than "".

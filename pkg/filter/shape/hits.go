@@ -52,7 +52,7 @@ func joinSameHits(run []*page.Line) {
 	if len(run) < fewest {
 		return
 	}
-	var groups groupsOf[string]
+	var groups groupsOf[string, *page.Line]
 	for _, line := range run {
 		if !hasNumber(line.Text(), ":") {
 			return // Context lines need their hits in place.

@@ -68,13 +68,7 @@ func watch(lines []*page.Line, c *Context) {
 }
 
 func isWatchRow(text string) bool {
-	for _, pattern := range [...]string{
+	return matchesAny(text,
 		"JOBS", "Triggered via {word} {text} ago", "{*|✓} {text} · {n}", "{*|✓} {text} (ID {n})", "  {*|✓} {text}",
-		"{text}\t{pass|pending|skipping}\t{word}\thttp{text}",
-	} {
-		if form.Matches(pattern, text) {
-			return true
-		}
-	}
-	return false
+		"{text}\t{pass|pending|skipping}\t{word}\thttp{text}")
 }

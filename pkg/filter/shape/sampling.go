@@ -16,14 +16,14 @@ func logs(lines []*page.Line, c *Context) {
 	if !c.Aggressive || c.Intent.Has(intent.Capped) {
 		return
 	}
-	var templates groupsOf[uint64]
+	var templates groupsOf[uint64, *page.Line]
 	for _, line := range lines[:max(0, len(lines)-lastLines)] {
 		if _, end := page.Clock(line.Text()); end > 0 && line.Level() == page.Plain && !line.Reported() {
 			templates.add(page.Template(line.Text()), line)
 		}
 	}
 	for _, template := range templates.all {
-		var variants groupsOf[uint64]
+		var variants groupsOf[uint64, *page.Line]
 		for i, variant := range page.Variants(template) {
 			variants.add(variant, template[i])
 		}
