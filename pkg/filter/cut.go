@@ -14,6 +14,8 @@ const (
 	askedForEachLine = intent.Reads | intent.Searches | intent.Selects | intent.Bounded
 	// askedFor are the intents whose output loses known noise at most.
 	askedFor = askedForEachLine | intent.Lists | intent.Capped | intent.NamesTests
+	// deservesRoom are the intents that get more of the client's room. A limit on the lines alone earns none.
+	deservesRoom = askedFor &^ (intent.Bounded | intent.Capped)
 )
 
 // cutCounters keeps the head and the tail of each long run of lines that differ

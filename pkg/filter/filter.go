@@ -149,7 +149,7 @@ func (j job) attempt(lossless bool) Result {
 // applyShapes runs the stages in their order, and calls done after each rule.
 func (j job) applyShapes(lines *page.Page, context *shape.Context, lossless bool, done func(rule string)) {
 	shape.Unwrap().Apply(lines, context, done)
-	if context.Overflows || context.Aggressive {
+	if context.MayCut() {
 		lines.BreakLines() // The members of a long JSON document become lines that a cut can choose from.
 	}
 	shape.Recognize(lines, context)
@@ -162,7 +162,7 @@ func (j job) applyShapes(lines *page.Page, context *shape.Context, lossless bool
 		j.cutCounters(lines, context.TestRun())
 		done("counters")
 	}
-	if context.MayDrop && (context.Aggressive || context.Overflows) {
+	if context.MayDrop && context.MayCut() {
 		shape.Sampling().Apply(lines, context, done)
 	}
 	shape.Layout().Apply(lines, context, done)

@@ -1,9 +1,6 @@
 package filter
 
-import (
-	"hookctl/pkg/filter/intent"
-	"hookctl/pkg/filter/page"
-)
+import "hookctl/pkg/filter/page"
 
 const (
 	// spend is what we may use, in characters, where the client would show only a preview.
@@ -15,7 +12,7 @@ const (
 // cut blindly. Failures and text that the agent asked for get twice as many.
 func (j job) budget(lines []*page.Line) int {
 	budget := spend
-	if j.Intent.Has(askedFor&^(intent.Bounded|intent.Capped)) || worstLevel(lines) == page.Failure {
+	if j.Intent.Has(deservesRoom) || worstLevel(lines) == page.Failure {
 		budget *= 2
 	}
 	if j.Window.Limit <= 0 {

@@ -19,7 +19,7 @@ func (j job) needs(o outline, testRun bool) []need {
 	k := findKinds(o.lines, t.inThing)
 	start, end := o.stretches(t.inThing)
 	filler := 100
-	if j.ExitCode == 0 && !j.Intent.Has(askedFor&^(intent.Bounded|intent.Capped)) && !k.varied {
+	if j.ExitCode == 0 && !j.Intent.Has(deservesRoom) && !k.varied {
 		filler = 3 // The kinds have told what there is.
 	}
 	opening := filler

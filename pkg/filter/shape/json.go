@@ -46,8 +46,7 @@ const itemWidth = 600
 
 // worthParsing is false for a line that is a whole record already, as those of a log are.
 func worthParsing(first string, c *Context) bool {
-	mayBeCut := c.Overflows || c.Aggressive
-	if len(first) == 1 || mayBeCut && len(first) > itemWidth {
+	if len(first) == 1 || c.MayCut() && len(first) > itemWidth {
 		return true
 	}
 	return c.MayDrop && strings.Contains(first, `"node_id"`)
@@ -70,7 +69,7 @@ func parseDocuments(parser *jsontree.Parser, text string) (documents []jsontree.
 
 func compact(lines []*page.Line, documents []jsontree.Node, c *Context) {
 	width, dropped := 0, false
-	if c.Overflows || c.Aggressive {
+	if c.MayCut() {
 		width = itemWidth
 	}
 	parts := make([]string, len(documents))

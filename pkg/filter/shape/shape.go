@@ -129,6 +129,9 @@ type Context struct {
 // TestRun reports whether the output is a test runner's.
 func (c *Context) TestRun() bool { return c.tests }
 
+// MayCut reports whether more than known noise may go, for lack of room or by the user's choice.
+func (c *Context) MayCut() bool { return c.Overflows || c.Aggressive }
+
 func (c *Context) knowsATool() bool { return slices.Contains(c.seen[:], true) }
 
 // isFrom reports whether the line has a form of the tool's.
