@@ -12,8 +12,11 @@ import (
 
 // gitLog puts the three header lines of each commit on one. An author's address is given the first time.
 func gitLog(lines []*page.Line, c *Context) {
+	if c.Intent.Has(intent.Quotes) {
+		return
+	}
 	var addresses map[string]string
-	for i := 0; i+3 < len(lines) && !c.Intent.Has(intent.Quotes); i++ {
+	for i := 0; i+3 < len(lines); i++ {
 		header := lines[i]
 		if !strings.HasPrefix(header.Text(), "commit ") || !isCommitHeader(lines[i:i+4]) {
 			continue

@@ -10,13 +10,11 @@ import (
 
 // progress omits the steps, banners and hints of compilers, installers and task runners.
 func progress(lines []*page.Line, _ *Context) {
-	var noise []*page.Line
 	for i, line := range lines {
-		if line.Noise() == form.Remark || line.Noise() == form.Step && !headsUnknownText(line, lines[i+1:]) {
-			noise = append(noise, line)
+		isNoise := line.Noise() == form.Remark || line.Noise() == form.Step && !headsUnknownText(line, lines[i+1:])
+		if !isNoise {
+			continue
 		}
-	}
-	for _, line := range noise {
 		if isFrom(line, form.Git) || strs.Contains(line.Text(), "help", "--explain") && isFrom(line, form.Cargo) {
 			line.Omit("hints")
 		} else {

@@ -14,8 +14,11 @@ import (
 // only if the next is the same meter at another point. Anything else between
 // carriage returns may be a record or a message, and stays.
 func redraws(lines []*page.Line, c *Context) {
+	if !c.MayDrop {
+		return
+	}
 	for _, line := range lines {
-		if !c.MayDrop || !strings.Contains(line.Text(), "\r") {
+		if !strings.Contains(line.Text(), "\r") {
 			continue
 		}
 		var kept []string

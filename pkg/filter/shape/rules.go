@@ -11,8 +11,10 @@ import (
 // row of dashes, these cost a token or more for each stroke.
 func runnerRules(lines []*page.Line, c *Context) {
 	const dotted, stroke = "_ _ _", "⎯"
-	for i := 0; c.tests && i < len(lines); i++ {
-		line := lines[i]
+	if !c.tests {
+		return
+	}
+	for _, line := range lines {
 		switch body := line.Body(); {
 		case c.seen[form.Pytest] && strings.HasPrefix(body, dotted) && strings.Trim(body, "_ ") == "":
 			line.Reformat(line.Tag() + dotted)

@@ -37,8 +37,11 @@ func traces(lines []*page.Line, _ *Context) {
 
 // selfAddresses omits the line with which pytest shows a method's self, where that has no text of its own.
 func selfAddresses(lines []*page.Line, c *Context) {
-	for i := 0; c.seen[form.Pytest] && i < len(lines); i++ {
-		if line := lines[i]; line.Reported() && form.Matches("self = <{word} object at 0x{hex}>", line.Body()) {
+	if !c.seen[form.Pytest] {
+		return
+	}
+	for _, line := range lines {
+		if line.Reported() && form.Matches("self = <{word} object at 0x{hex}>", line.Body()) {
 			line.Omit("self")
 		}
 	}
