@@ -13,7 +13,7 @@ const (
 	Ticks
 	TAP
 	GoogleTest
-	// OtherRunner is any runner whose lines all stand Alone.
+	// OtherRunner stands for the runners with few forms, such as CTest and RSpec. They share their evidence.
 	OtherRunner
 
 	Cargo
