@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"hookctl/pkg/agent/claude/api"
 	"hookctl/pkg/conversation"
@@ -27,7 +26,6 @@ const EarlyStart = "(hookctl: "
 // messageRecord is a record with the full text of its message.
 type messageRecord struct {
 	header
-	Time    time.Time `json:"timestamp"`
 	Message struct {
 		Content api.Content `json:"content"`
 	} `json:"message"`
@@ -119,7 +117,7 @@ func textIn(content api.Content) string {
 
 func messagesOf(records []*messageRecord) (messages []conversation.Message) {
 	for _, rec := range records {
-		message := conversation.Message{Role: conversation.Role(rec.Type), Handle: rec.UUID, Time: rec.Time}
+		message := conversation.Message{Role: conversation.Role(rec.Type), Handle: rec.UUID}
 		switch {
 		case rec.Type == "attachment" || rec.Meta:
 			if len(messages) == 0 || messages[len(messages)-1].Role != conversation.User {
