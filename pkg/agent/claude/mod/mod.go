@@ -19,11 +19,8 @@ var plugin embed.FS
 const (
 	// Name is that of the plugin, and of its folder.
 	Name = "hookctl"
-	// Manifest names the plugin.
-	Manifest = ".claude-plugin/plugin.json"
-	// SetupFile holds the Setup.
-	SetupFile = "hooks/setup.ts"
 
+	setupFile  = "hooks/setup.ts"
 	setupStart = "export const setup: Setup = "
 )
 
@@ -50,7 +47,7 @@ func Files(setup Setup) map[string][]byte {
 		With("posttool", hook.QuoteAll(setup.Posttool)).With("hookctl", hook.QuoteAll(setup.Hookctl)).
 		WithText("shellPrefix", setup.ShellPrefix).JSON())
 	_ = value.Indent(jsontext.WithIndent("  "), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
-	types, _, _ := bytes.Cut(files[SetupFile], []byte(setupStart))
-	files[SetupFile] = []byte(string(types) + setupStart + string(value) + "\n")
+	types, _, _ := bytes.Cut(files[setupFile], []byte(setupStart))
+	files[setupFile] = []byte(string(types) + setupStart + string(value) + "\n")
 	return files
 }
