@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hookctl/internal/strs"
-
 	"hookctl/pkg/output/ledger"
 )
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -91,7 +90,7 @@ func printConfig(c *cli.Context, in install.Installer) error {
 	if c.Bool("json") {
 		return printJSON(c.App.Writer, all)
 	}
-	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
+	table := newTable(c.App.Writer)
 	for _, setting := range all {
 		if setting.Ignored {
 			setting.Source += " (ignored: a project can only make the filter keep more)"

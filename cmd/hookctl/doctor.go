@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -34,7 +33,7 @@ func doctorVerb() *cli.Command {
 }
 
 func printReport(w io.Writer, report doctor.Report) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	for _, run := range report.Runs {
 		verdict := green.on("ok  ")
 		if !run.OK {

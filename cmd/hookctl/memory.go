@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -102,10 +101,10 @@ func listMemory(c *cli.Context, paths config.Paths) error {
 	case len(entries) == 0:
 		fmt.Fprintln(c.App.Writer, noMemory(project))
 	default:
-		table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
+		table := newTable(c.App.Writer)
 		fmt.Fprintln(table, "SESSION\tUPDATED\tPREFERENCES\tREQUEST")
 		for _, e := range entries {
-			updated, request := e.Updated.Format("2006-01-02 15:04"), prose.Start(prose.Line(e.Request), 50)
+			updated, request := e.Updated.Format(minuteFormat), prose.Start(prose.Line(e.Request), 50)
 			fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", e.Session, updated, e.Preferences, request)
 		}
 		if err := table.Flush(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 
 	json "github.com/goccy/go-json"
@@ -36,6 +37,10 @@ func printJSON(w io.Writer, value any) error {
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }
+
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+const minuteFormat = "2006-01-02 15:04"
 
 // style is an SGR parameter.
 type style string

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"hookctl/pkg/config"
 	"hookctl/pkg/hook/errlog"
@@ -85,7 +84,7 @@ func runProxy(c *cli.Context, paths config.Paths) error {
 func showNotice(c *cli.Context, notice string) {
 	fmt.Fprint(c.App.ErrWriter, notice)
 	choseMode := strings.Contains(strings.Join(c.Args().Slice(), " "), "--permission-mode")
-	willBeCovered := c.Args().Present() && term.IsTerminal(int(os.Stderr.Fd()))
+	willBeCovered := c.Args().Present() && isTerminal(os.Stderr)
 	if notice != "" && willBeCovered && !choseMode {
 		time.Sleep(3 * time.Second)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
@@ -98,7 +97,7 @@ func readRequest(path string) (*wire.Request, error) {
 }
 
 func (e routeExplanation) print(w io.Writer) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "Route\t%s\nBack end\t%s\nModel\t%s\nWhy\t%s\n", e.Route, e.Backend, e.Model, e.Why)
 	if e.Score > 0 {
 		fmt.Fprintf(table, "Score\t%d (medium from %d, complex from %d)\n",

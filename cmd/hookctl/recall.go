@@ -115,7 +115,7 @@ func passagesAround(c *cli.Context, paths config.Paths, memory config.Switch) ([
 func printPassage(w io.Writer, paths config.Paths, passage recall.Passage) {
 	heading := passage.Speaker
 	if !passage.Time.IsZero() {
-		heading = passage.Time.Local().Format("2006-01-02 15:04 ") + heading
+		heading = passage.Time.Local().Format(minuteFormat) + " " + heading
 	}
 	if passage.Session == paths.Claude.Session {
 		heading += ", in this conversation"

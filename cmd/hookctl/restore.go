@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -62,7 +61,7 @@ func listBackups(c *cli.Context, in install.Installer, backups []edit.Backup) er
 		fmt.Fprintln(c.App.Writer, "There are no backups. One is made before each change to a settings file.")
 		return nil
 	}
-	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
+	table := newTable(c.App.Writer)
 	fmt.Fprintln(table, "NUMBER\tMADE\tOF")
 	for i, backup := range backups {
 		fmt.Fprintf(table, "%d\t%s\t%s\n", i+1, backup.Time.Local().Format(time.DateTime), in.Paths.Tilde(backup.Of))

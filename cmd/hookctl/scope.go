@@ -18,8 +18,6 @@ import (
 	"hookctl/pkg/output/ledger/compactions"
 )
 
-const minuteFormat = "2006-01-02 15:04"
-
 // optionalFlag is a flag whose value may be left out, which gives it the empty text.
 type optionalFlag struct{ *cli.StringFlag }
 

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"hookctl/internal/strs"
-
 	json "github.com/goccy/go-json"
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/strs"
 	"hookctl/internal/tokens"
 	"hookctl/pkg/agent/claude/protocol"
 	"hookctl/pkg/config"

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
-
-	"hookctl/internal/strs"
 
 	"github.com/urfave/cli/v2"
 
+	"hookctl/internal/strs"
 	"hookctl/internal/tokens"
 	"hookctl/pkg/config"
 	"hookctl/pkg/output"
@@ -82,8 +80,6 @@ func showStats(c *cli.Context, paths config.Paths) (err error) {
 	printProxyUsage(table, report.Proxy)
 	return table.Flush()
 }
-
-func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
 
 func printLedger(w io.Writer, report ledger.Report, scope string) {
 	compacted := hasCompactions(report.Compaction)

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"hookctl/internal/strs"
-
 	"hookctl/pkg/proxy/usage"
 )
 

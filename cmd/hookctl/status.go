@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"text/tabwriter"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -26,7 +25,7 @@ func statusVerb() *cli.Command {
 			if c.Bool("json") {
 				return printJSON(c.App.Writer, status)
 			}
-			table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
+			table := newTable(c.App.Writer)
 			printSwitches(table, status)
 			printRegistrations(table, status)
 			printPlugins(table, status)
