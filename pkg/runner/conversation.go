@@ -15,16 +15,16 @@ import (
 )
 
 // store is the conversation's folder inside Claude Code, and the temp folder elsewhere.
-func (r Request) store() recovery.Store {
-	return cmp.Or(recovery.ForConversation(r.transcript()), recovery.Temp(r.Paths.Temp))
+func (r Request) store(transcriptPath string) recovery.Store {
+	return cmp.Or(recovery.ForConversation(transcriptPath), recovery.Temp(r.Paths.Temp))
 }
 
 // window is what the Claude Code that runs us will show of our output.
-func (r Request) window(exitCode int) filter.Window {
-	return window.In(r.Paths.Claude, cmp.Or(transcript.StartFolder(r.transcript()), r.Paths.Work), exitCode)
+func (r Request) window(transcriptPath string, exitCode int) filter.Window {
+	return window.In(r.Paths.Claude, cmp.Or(transcript.StartFolder(transcriptPath), r.Paths.Work), exitCode)
 }
 
-// transcript is that of the conversation that runs us, or "".
+// transcript is that of the conversation that runs us, or "". It may search every project's folder.
 func (r Request) transcript() string {
 	client := r.Paths.Claude
 	if file := transcript.Find(client.Dir, client.Session); file != "" || client.Session == "" {

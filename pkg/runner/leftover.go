@@ -15,7 +15,7 @@ func (r Request) saveLater(pipe *os.File) error {
 	saver := exec.Command(r.Saver[0], r.Saver[1:]...)
 	saver.Stdin, saver.Stdout, saver.SysProcAttr = pipe, os.Stdout, detached()
 	// Our own stdout is second best, because whoever reads it would wait for the job.
-	if file, err := r.store().Create(); err == nil {
+	if file, err := r.store(r.transcript()).Create(); err == nil {
 		defer file.Close()
 		saver.Stdout = file
 		fmt.Fprintf(os.Stderr, "[hookctl: a background job is still running; its later output: %s]\n", file.Name())

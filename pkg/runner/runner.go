@@ -126,7 +126,8 @@ func (r Request) job(printed string, exitCode int) output.Job {
 		Store: recovery.Temp(r.Paths.Temp), Flags: r.Flags, Session: r.Paths.Claude.Session, Project: r.Paths.Work,
 	}
 	if job.Session != "" && len(printed) >= filter.MinSize {
-		job.Window, job.Store, job.ShowPath = r.window(exitCode), r.store(), r.Paths.Tilde
+		transcript := r.transcript()
+		job.Window, job.Store, job.ShowPath = r.window(transcript, exitCode), r.store(transcript), r.Paths.Tilde
 	}
 	return job
 }
