@@ -17,16 +17,11 @@ import (
 // figuresCall sends posttool a call of a conversation, and returns the stdout of its reply.
 func figuresCall(s *rig.Sandbox, origin ledger.Origin, tool string, input, response rig.Fields) string {
 	s.T.Helper()
-	event, _ := json.Marshal(rig.Fields{
+	return repliedStdout(s, rig.Fields{
 		"hook_event_name": "PostToolUse", "cwd": origin.Project, "session_id": origin.Session,
 		"transcript_path": filepath.Join(s.Home, "p", origin.Session+".jsonl"),
 		"tool_name":       tool, "tool_input": input, "tool_response": response,
 	})
-	var reply struct {
-		HookSpecificOutput struct{ UpdatedToolOutput struct{ Stdout string } }
-	}
-	_ = json.Unmarshal([]byte(s.Hook("posttool", string(event))), &reply) // Silence is empty.
-	return reply.HookSpecificOutput.UpdatedToolOutput.Stdout
 }
 
 func figuresBash(s *rig.Sandbox, origin ledger.Origin, command, printed string) string {

@@ -30,18 +30,25 @@ func statsOf(s *rig.Sandbox, flags ...string) (report statsReport) {
 
 func statsLedger(s *rig.Sandbox) ledger.Ledger { return ledger.In(config.DefaultPaths(s.Home).State) }
 
-// statsCall sends posttool an event, and returns the stdout of its reply.
-func statsCall(s *rig.Sandbox, tool string, input, response rig.Fields) string {
+// repliedStdout sends posttool an event, and returns the stdout of its reply.
+func repliedStdout(s *rig.Sandbox, fields rig.Fields) string {
 	s.T.Helper()
-	event, _ := json.Marshal(rig.Fields{
-		"hook_event_name": "PostToolUse", "cwd": s.Project, "transcript_path": filepath.Join(s.Home, "p", "s.jsonl"),
-		"tool_name": tool, "tool_input": input, "tool_response": response,
-	})
+	event, err := json.Marshal(fields)
+	rig.Must(s.T, err)
 	var reply struct {
 		HookSpecificOutput struct{ UpdatedToolOutput struct{ Stdout string } }
 	}
 	_ = json.Unmarshal([]byte(s.Hook("posttool", string(event))), &reply) // Silence is empty.
 	return reply.HookSpecificOutput.UpdatedToolOutput.Stdout
+}
+
+// statsCall sends posttool an event, and returns the stdout of its reply.
+func statsCall(s *rig.Sandbox, tool string, input, response rig.Fields) string {
+	s.T.Helper()
+	return repliedStdout(s, rig.Fields{
+		"hook_event_name": "PostToolUse", "cwd": s.Project, "transcript_path": filepath.Join(s.Home, "p", "s.jsonl"),
+		"tool_name": tool, "tool_input": input, "tool_response": response,
+	})
 }
 
 func statsBash(s *rig.Sandbox, command, output string) string {
