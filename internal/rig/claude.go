@@ -53,6 +53,6 @@ func RecoveryPath(filtered string) string {
 // ReadRecovery is a step that reads the file named by the last tool result.
 func ReadRecovery() Step {
 	return Step{Decide: func(r Request) Step {
-		return Step{Tool: "Read", Input: Fields{"file_path": RecoveryPath(r.LastResult())}}
+		return Read(RecoveryPath(r.LastResult()))
 	}}
 }

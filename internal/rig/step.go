@@ -54,6 +54,9 @@ type Fields map[string]any
 // Bash is a step that runs a command.
 func Bash(command string) Step { return Step{Tool: "Bash", Input: Fields{"command": command}} }
 
+// Read is a step that reads a whole file.
+func Read(path string) Step { return Step{Tool: "Read", Input: Fields{"file_path": path}} }
+
 // Parallel is a step that makes the calls of several steps in one reply.
 func Parallel(calls ...Step) Step { return Step{Calls: calls} }
 

@@ -65,7 +65,7 @@ func readsOfGoSource(c *rig.Claude, count, size int) (steps []rig.Step) {
 		if text := c.Read(source); len(text) > size && len(steps) < count {
 			path := filepath.Join(c.Project, strconv.Itoa(len(steps))+filepath.Base(source))
 			c.Write(path, text[:strings.LastIndexByte(text[:size], '\n')])
-			steps = append(steps, read(path))
+			steps = append(steps, rig.Read(path))
 		}
 	}
 	return steps

@@ -26,14 +26,12 @@ func sourceFile(number int) string {
 	return text.String()
 }
 
-func read(path string) rig.Step { return rig.Step{Tool: "Read", Input: rig.Fields{"file_path": path}} }
-
 // readFiles are steps that make a conversation large enough to compact.
 func readFiles(c *rig.Claude, from, to int) (steps []rig.Step) {
 	for number := from; number < to; number++ {
 		path := filepath.Join(c.Project, fmt.Sprintf("file%d.go", number))
 		c.Write(path, sourceFile(number))
-		steps = append(steps, read(path))
+		steps = append(steps, rig.Read(path))
 	}
 	return steps
 }
@@ -82,7 +80,7 @@ func TestCompactionMovesTextThatReadsBackExactly(t *testing.T) {
 		count, _ := strconv.Atoi(place[2])
 		return readBack(r, first, count)
 	}}, rig.Step{Decide: func(r rig.Request) rig.Step { return readBack(r, 1, 300) }},
-		read(filepath.Join(c.Project, "file0.go")),
+		rig.Read(filepath.Join(c.Project, "file0.go")),
 		rig.Step{Tool: "Edit", Input: rig.Fields{
 			"file_path": filepath.Join(c.Project, "file1.go"), "old_string": "step1x50(", "new_string": "renamed(",
 		}})
@@ -112,7 +110,7 @@ func TestCompactionLastsThroughContinueAndFork(t *testing.T) {
 		c.Model.Script(rig.Step{Decide: func(r rig.Request) rig.Step {
 			input := rig.Fields{"file_path": archivePath.FindString(r.Text()), "limit": 500}
 			return rig.Step{Tool: "Read", Input: input}
-		}}, read(filepath.Join(c.Project, "file2.go")))
+		}}, rig.Read(filepath.Join(c.Project, "file2.go")))
 		c.Prompt("Go on.", flags...)
 		requests := c.Model.Requests()
 		rig.Lacks(t, requests[len(requests)-3].Text(), "«3.50»")
@@ -196,7 +194,7 @@ func TestCompactionKeepsWhatTheClientHidesBehindItsRows(t *testing.T) {
 		rig.Step{Thinking: "An early thought.", Tool: "Skill", Input: rig.Fields{"skill": "ship"}},
 		rig.Step{Tool: "ToolSearch", Input: rig.Fields{"query": "select:TaskCreate"}},
 		rig.Step{Tool: "TaskCreate", Input: rig.Fields{"subject": "Port the parser", "description": "all of it"}},
-		rig.Parallel(read(filepath.Join(c.Project, "shot.png")), rig.Bash("echo beside")),
+		rig.Parallel(rig.Read(filepath.Join(c.Project, "shot.png")), rig.Bash("echo beside")),
 		rig.Bash("until [ -e typed ]; do sleep 0.1; done; cat file0.go"),
 	)
 	last := rig.Parallel(rig.Bash("echo one"), rig.Bash("echo two"))

@@ -35,7 +35,7 @@ func TestCompactionDropsTheCopyOfAFileThatChangedOnDisk(t *testing.T) {
 func TestCompactionKeepsPlanModeWhenItsPromptIsRebuilt(t *testing.T) {
 	c := withCompaction(t)
 	c.Write(filepath.Join(c.Project, "notes.txt"), "an old copy\n")
-	last := read(filepath.Join(c.Project, "file0.go"))
+	last := rig.Read(filepath.Join(c.Project, "file0.go"))
 	last.Full = true
 	c.Model.Script(rig.Parallel(readFiles(c, 0, 12)...), last)
 	c.Prompt("Plan what @notes.txt says.", "--permission-mode", "plan")

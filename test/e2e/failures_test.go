@@ -161,7 +161,7 @@ func TestASubagentsFailureIsFiltered(t *testing.T) {
 
 func TestTheModStartsNoProcessForACallThatItLeavesAlone(t *testing.T) {
 	c := failuresPlainClient(t, failuresAllowBash, rig.Bash("seq 1 500"), rig.Bash("echo short; exit 1"),
-		rig.Step{Tool: "Read", Input: rig.Fields{"file_path": "/" + strings.Repeat("absent/", 50)}},
+		rig.Read("/"+strings.Repeat("absent/", 50)),
 		rig.Bash("seq 1 500; exit 1"))
 	dir, log := c.CopyBinaries("bin"), filepath.Join(c.Root, "calls")
 	c.Env = append(c.Env, "PATH=/usr/bin:/bin")

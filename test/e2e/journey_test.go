@@ -23,7 +23,7 @@ func TestANewUserInstallsWorksThroughACompactionAndUninstalls(t *testing.T) {
 		}
 		path := filepath.Join(c.Project, fmt.Sprint("chapter", chapter, ".txt"))
 		c.Write(path, text.String())
-		c.Model.Script(rig.Step{Tool: "Read", Input: rig.Fields{"file_path": path}})
+		c.Model.Script(rig.Read(path))
 	}
 	full := rig.Bash("echo full")
 	full.Full = true

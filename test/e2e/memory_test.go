@@ -62,7 +62,7 @@ func TestThePointerFollowsTheNextPromptAndRememberNeedsOneRule(t *testing.T) {
 	c := rig.NewClaude(t, append(steps, rig.Step{Text: "done"}, rig.Step{Decide: func(r rig.Request) rig.Step {
 		_, pointer, _ := strings.Cut(r.Text(), "preferences) is ")
 		path, _, _ := strings.Cut(pointer, " and ")
-		return rig.Step{Tool: "Read", Input: rig.Fields{"file_path": path}}
+		return rig.Read(path)
 	}})...)
 	c.Write(c.SettingsFile(), `{"permissions": {"allow": ["Bash(hookctl remember *)"]}}`)
 	c.Hookctl("install", "--enable")

@@ -18,7 +18,7 @@ var recordPath = regexp.MustCompile(`Its record, if needed: (\S+)`)
 func readLastRecord() rig.Step {
 	return rig.Step{Decide: func(r rig.Request) rig.Step {
 		path := append(recordPath.FindStringSubmatch(r.Text()), "", "")[1]
-		return rig.Step{Tool: "Read", Input: rig.Fields{"file_path": path}}
+		return rig.Read(path)
 	}}
 }
 
