@@ -105,6 +105,16 @@ func Skip(t testing.TB, format string, args ...any) {
 	t.Skipf(format, args...)
 }
 
+// Program finds a program on PATH, and skips the test if it is not there.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Skip(t, "%s is not installed", name)
+	}
+	return path
+}
+
 // Client is the agent program named by an environment variable. It is never
 // taken from PATH, where the developer's own client lives.
 func Client(t testing.TB, variable string) string {

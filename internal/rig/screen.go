@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -35,10 +34,7 @@ type Screen struct {
 // The permission mode is "default" unless the flags name one.
 func (c *Claude) Screen(flags ...string) *Screen {
 	c.T.Helper()
-	program, err := exec.LookPath("tmux")
-	if err != nil {
-		Skip(c.T, "tmux is not installed")
-	}
+	program := Program(c.T, "tmux")
 	c.skipOnboarding()
 	if !slices.Contains(flags, "--permission-mode") {
 		flags = append([]string{"--permission-mode", "default"}, flags...)
@@ -46,6 +42,7 @@ func (c *Claude) Screen(flags ...string) *Screen {
 	socket := filepath.Join(c.Root, newID("tmux"))
 	s := &Screen{client: c, tmux: []string{program, "-u", "-f", os.DevNull, "-S", socket}}
 	start := []string{"new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "120", "-y", "50", c.Program}
+	var err error
 	s.pid, err = strconv.Atoi(strings.TrimSpace(s.run(append(start, flags...)...)))
 	Must(c.T, err)
 	c.T.Cleanup(s.Close)

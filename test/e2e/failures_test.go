@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -38,15 +37,6 @@ func failuresPlainClient(t *testing.T, settings string, steps ...rig.Step) *rig.
 	return c
 }
 
-func failuresProgram(t *testing.T, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		rig.Skip(t, "%s is not installed", name)
-	}
-	return path
-}
-
 func TestFailureReachesTheModelWhole(t *testing.T) {
 	for _, shell := range []string{"bash", "zsh"} {
 		t.Run(shell, func(t *testing.T) {
@@ -55,7 +45,7 @@ func TestFailureReachesTheModelWhole(t *testing.T) {
 				return rig.Step{Tool: "Read", Input: rig.Fields{"file_path": path, "limit": 500}}
 			}}
 			c := failuresClient(t, failuresAllowBash, rig.Bash("./suite"), page)
-			c.Env = append(c.Env, "SHELL="+failuresProgram(t, shell))
+			c.Env = append(c.Env, "SHELL="+rig.Program(t, shell))
 			c.Prompt("test")
 
 			results := c.Results(2)

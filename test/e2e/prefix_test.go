@@ -43,7 +43,7 @@ func TestPrefixLeavesTheShellAsItWas(t *testing.T) {
 		t.Run(shell, func(t *testing.T) {
 			results := failuresCompare(t, failuresAllowBash,
 				func(c *rig.Claude) {
-					c.Env = append(c.Env, "SHELL="+failuresProgram(t, shell), "odd-name=kept")
+					c.Env = append(c.Env, "SHELL="+rig.Program(t, shell), "odd-name=kept")
 					c.Write(filepath.Join(c.Home, "."+shell+"rc"), "greet() { echo hello from rc; }\necho rc ran\n")
 				},
 				rig.Bash("mkdir 'a b' && cd 'a b'"),
@@ -132,8 +132,8 @@ func TestPrefixPassesHooksAndMCPServersThrough(t *testing.T) {
 
 func needSandbox(t *testing.T) {
 	t.Helper()
-	failuresProgram(t, "socat")
-	trial := exec.Command(failuresProgram(t, "bwrap"), "--ro-bind", "/", "/", "--unshare-all", "true")
+	rig.Program(t, "socat")
+	trial := exec.Command(rig.Program(t, "bwrap"), "--ro-bind", "/", "/", "--unshare-all", "true")
 	if err := trial.Run(); err != nil {
 		rig.Skip(t, "bubblewrap cannot make a sandbox here: %v", err)
 	}

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -86,10 +85,7 @@ func sameJSON(text string, compact []byte) bool {
 }
 
 func TestPowerShellIsFiltered(t *testing.T) {
-	pwsh, err := exec.LookPath("pwsh")
-	if err != nil {
-		rig.Skip(t, "pwsh is not installed")
-	}
+	pwsh := rig.Program(t, "pwsh")
 	run := func(command string) rig.Step {
 		return rig.Step{Tool: "PowerShell", Input: rig.Fields{"command": command}}
 	}

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -9,10 +8,7 @@ import (
 )
 
 func TestDiscoverShowsProgressOnlyOnATerminal(t *testing.T) {
-	script, err := exec.LookPath("script")
-	if err != nil {
-		rig.Skip(t, "script is not installed")
-	}
+	script := rig.Program(t, "script")
 	s := rig.New(t)
 	s.Write(filepath.Join(s.Project, "talk.jsonl"), discoverCall("seq 1 500", counting(500)))
 	s.Env = append(s.Env, "PROGRAM="+rig.Bin("hookctl"))
