@@ -4,7 +4,6 @@ package prose
 
 import (
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -50,14 +49,6 @@ func End(text string, limit int) string {
 
 // Line puts a text on one line.
 func Line(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// Characters measures a text as the client does, in UTF-16 units.
-func Characters(text string) (count int) {
-	for _, r := range text {
-		count += utf16.RuneLen(r)
-	}
-	return count
-}
 
 func head(text string, size int) string {
 	if space := strings.LastIndexAny(text[:size+1], spaces); space >= size-min(size/8, longestWord) {

@@ -52,3 +52,13 @@ func Thousands[N int | int64](number N) string {
 
 // ShellQuote spells a text as one word of a POSIX shell.
 func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }
+
+// Units is the length of a text in UTF-16, in which clients count.
+func Units(text string) (count int) {
+	for _, c := range text {
+		if count++; c > 0xFFFF {
+			count++
+		}
+	}
+	return count
+}

@@ -1,5 +1,7 @@
 package filter
 
+import "hookctl/internal/strs"
+
 // clearlySmaller tells whether a saving is worth a text that the agent did not expect.
 func clearlySmaller(after, before int) bool { return before-after >= max(12, min(before/25, 30)) }
 
@@ -28,15 +30,5 @@ func (w Window) fits(text string) bool {
 	if w.Limit <= 0 || len(text) <= w.Limit {
 		return true
 	}
-	return len(text) <= bytesPerUnit*w.Limit && units(text) <= w.Limit
-}
-
-// units is the length in UTF-16, in which clients count.
-func units(text string) (count int) {
-	for _, c := range text {
-		if count++; c > 0xFFFF {
-			count++
-		}
-	}
-	return count
+	return len(text) <= bytesPerUnit*w.Limit && strs.Units(text) <= w.Limit
 }

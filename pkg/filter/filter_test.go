@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hookctl/internal/strs"
+
 	"hookctl/pkg/shell"
 )
 
@@ -175,7 +177,7 @@ func TestFailureFitsTheWindowWithItsFactsFirst(t *testing.T) {
 		output.WriteString("FAILED case_" + letters(i) + ": wanted 1\n")
 	}
 	text := shown(input("make check", 2, output.String()+"40 failed, 7 passed\n"))
-	if size := units("Exit code 2\n" + text); size > 10_000 {
+	if size := strs.Units("Exit code 2\n" + text); size > 10_000 {
 		t.Errorf("%d characters", size)
 	}
 	for i := range 40 {
@@ -212,7 +214,7 @@ func TestHostileInputGivesABoundedResult(t *testing.T) {
 	for _, load := range loads() {
 		for _, size := range []int{100_000, 2_200_000} {
 			result := Apply(input("make", 1, generate(size, load.line)))
-			if length := units(result.Text); !result.Changed || length > 10_000 {
+			if length := strs.Units(result.Text); !result.Changed || length > 10_000 {
 				t.Errorf("%s, %d bytes: changed %t, to %d characters", load.name, size, result.Changed, length)
 			}
 		}

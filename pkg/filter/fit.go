@@ -1,6 +1,9 @@
 package filter
 
-import "hookctl/pkg/filter/page"
+import (
+	"hookctl/internal/strs"
+	"hookctl/pkg/filter/page"
+)
 
 const (
 	// spend is what we may use, in characters, where the client would show only a preview.
@@ -33,11 +36,11 @@ func (j job) pinPreview(lines []*page.Line) {
 		}
 		line.Keep()
 		text := line.Text()
-		if size := units(text); size > room+shortestClip {
+		if size := strs.Units(text); size > room+shortestClip {
 			end := offsetOfUnit(text, room)
 			line.Abridge(text[:end] + page.Clip(text[end:], spend/4, j.needles))
 		}
-		room -= units(text) + 1
+		room -= strs.Units(text) + 1
 	}
 }
 
@@ -46,7 +49,7 @@ func (j job) fit(all *page.Page, testRun bool) (text string, dropped bool) {
 	all.BreakLines()
 	lines := all.Visible()
 	budget := j.budget(lines)
-	room := budget - units(footerStart+j.RecoveryPath) - markerSize
+	room := budget - strs.Units(footerStart+j.RecoveryPath) - markerSize
 	j.clip(lines, room)
 	outline := newOutline(lines)
 	needs := j.needs(outline, testRun)
@@ -59,7 +62,7 @@ func (j job) fit(all *page.Page, testRun bool) (text string, dropped bool) {
 			}
 		}
 		text, dropped = j.render(all)
-		excess := units(text) - budget
+		excess := strs.Units(text) - budget
 		if excess <= 0 || room <= 0 {
 			return text, dropped
 		}
@@ -85,7 +88,7 @@ func (j job) clip(lines []*page.Line, room int) {
 			sharers = failures
 		}
 		share := min(max(shortestClip, room/2/sharers), max(2, room/2))
-		if line.Kept() && j.Intent.Has(readsFile) && units(line.Text()) < room {
+		if line.Kept() && j.Intent.Has(readsFile) && strs.Units(line.Text()) < room {
 			continue
 		}
 		if clipped := page.Clip(line.Text(), share, j.needles); len(clipped) < len(line.Text()) {

@@ -20,7 +20,7 @@ func newOutline(lines []*page.Line) outline {
 	type open struct{ index, depth int }
 	var stack []open
 	for i, line := range lines {
-		o.sizes[i], o.parents[i] = units(line.Text())+len(line.Note())+1, -1
+		o.sizes[i], o.parents[i] = strs.Units(line.Text())+len(line.Note())+1, -1
 		depth := o.depth(i)
 		isBlank := page.IsBlank(line.Text())
 		for !isBlank && len(stack) > 0 && stack[len(stack)-1].depth >= depth {

@@ -6,6 +6,8 @@ package render
 import (
 	"slices"
 
+	"hookctl/internal/strs"
+
 	"hookctl/internal/prose"
 	"hookctl/pkg/conversation"
 	"hookctl/pkg/memory"
@@ -59,10 +61,10 @@ func Brief(m *memory.Memory, reach Reach) string {
 	if open := tasks(m, tasksRoom, 0); open != "" {
 		h.fixed = append(h.fixed, entry{m.TasksLine, "\nOpen tasks, as the agent listed them at that point:\n" + open})
 	}
-	if BriefLimit-prose.Characters(opening+state+work+closing)-tasksRoom >= leastHistory {
+	if BriefLimit-strs.Units(opening+state+work+closing)-tasksRoom >= leastHistory {
 		state += work
 	}
-	return withinLimit(opening+h.within(BriefLimit-prose.Characters(opening+state+closing))+state, closing)
+	return withinLimit(opening+h.within(BriefLimit-strs.Units(opening+state+closing))+state, closing)
 }
 
 // KeptBrief is the brief for a compaction that kept the conversation. It leaves out what is still in view.
@@ -78,12 +80,12 @@ func KeptBrief(m *memory.Memory, reach Reach) string {
 	})
 	earlier.RequestLine = 0
 	closing := notes(m) + fullRecord(m, reach)
-	text := titled(opening, briefHistory(&earlier, reach).within(BriefLimit-prose.Characters(opening+closing)))
+	text := titled(opening, briefHistory(&earlier, reach).within(BriefLimit-strs.Units(opening+closing)))
 	return withinLimit(text, closing)
 }
 
 func briefHistory(m *memory.Memory, reach Reach) history {
-	h := history{Memory: m, levels: briefLevels, cost: prose.Characters}
+	h := history{Memory: m, levels: briefLevels, cost: strs.Units}
 	if reach.File != "" {
 		h.elsewhere = "; see the full record"
 	}
@@ -92,7 +94,7 @@ func briefHistory(m *memory.Memory, reach Reach) history {
 
 // withinLimit holds a brief to its limit even when every part is as long as it may be.
 func withinLimit(text, closing string) string {
-	if room := BriefLimit - prose.Characters(closing); prose.Characters(text) > room {
+	if room := BriefLimit - strs.Units(closing); strs.Units(text) > room {
 		text = prose.Ends(text, room)
 	}
 	if text == "" && closing != "" {

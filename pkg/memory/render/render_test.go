@@ -8,10 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"hookctl/internal/strs"
+
 	"pgregory.net/rapid"
 
 	"hookctl/fixtures"
-	"hookctl/internal/prose"
 	"hookctl/internal/rig"
 	"hookctl/internal/seeded"
 	"hookctl/pkg/agent/claude/transcript"
@@ -215,7 +216,7 @@ func TestTheOldestAreDroppedBarTheFirstAndTheGapIsMarked(t *testing.T) {
 	shown := strings.Count(brief, "> Request")
 	inOrder(t, brief, "Request 0.", "[5 messages left out here", "- an old task",
 		fmt.Sprintf("[%d messages left out here", 95-shown), fmt.Sprintf("Request %d.", 101-shown), "Request 99.")
-	if size := prose.Characters(brief); size > BriefLimit || size < BriefLimit*9/10 {
+	if size := strs.Units(brief); size > BriefLimit || size < BriefLimit*9/10 {
 		t.Errorf("the brief has %d characters", size)
 	}
 }
@@ -281,8 +282,8 @@ func TestTheLineAboutTheLastConversationIsShortWhateverThePath(t *testing.T) {
 	for _, size := range []int{10, 200, 270} {
 		path := "/" + strings.Repeat("p", size)
 		line := LastConversation(outline, 50*time.Hour, path)
-		if inOrder(t, line, "2 days ago, 2 open tasks", "“Mend", path); prose.Characters(line) > PointerLimit {
-			t.Errorf("%d characters: %s", prose.Characters(line), line)
+		if inOrder(t, line, "2 days ago, 2 open tasks", "“Mend", path); strs.Units(line) > PointerLimit {
+			t.Errorf("%d characters: %s", strs.Units(line), line)
 		}
 	}
 	if line := LastConversation(outline, 0, strings.Repeat("p", PointerLimit)); line != "" {
@@ -293,7 +294,7 @@ func TestTheLineAboutTheLastConversationIsShortWhateverThePath(t *testing.T) {
 // checkForm holds for any conversation: it fits, and no text of it forges a part of the file.
 func checkForm(t rapid.TB, m *memory.Memory) {
 	brief, document := Brief(m, reach), Document(m)
-	size := prose.Characters(brief)
+	size := strs.Units(brief)
 	if size > BriefLimit || !strings.Contains(brief, reach.File) || readCost(document) > documentBudget {
 		t.Fatalf("a brief of %d characters, and a file of %d tokens", size, readCost(document))
 	}

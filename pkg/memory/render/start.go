@@ -18,7 +18,7 @@ const PointerLimit = 400
 func ProjectNotes(notes []string) string {
 	const title = "Notes that the user or an agent saved for this repository:\n"
 	cleaned := describeAll(notes, memory.CleanNote)
-	if text := bullets(cleaned); prose.Characters(text) <= store.ProjectNotesLimit {
+	if text := bullets(cleaned); strs.Units(text) <= store.ProjectNotesLimit {
 		return titled(title, text)
 	}
 	return latest(title, cleaned)(store.ProjectNotesLimit) // Only a file that was edited by hand holds more.
@@ -48,7 +48,7 @@ func LastConversation(outline store.Outline, age time.Duration, file string) str
 	line := func(opening string) string {
 		return fmt.Sprintf(format, roughly(age), strs.Count(outline.OpenTasks, "open task"), inline(opening), file)
 	}
-	room := PointerLimit - prose.Characters(line(""))
+	room := PointerLimit - strs.Units(line(""))
 	if room < 0 {
 		return ""
 	}

@@ -8,10 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hookctl/internal/strs"
+
 	json "github.com/goccy/go-json"
 
 	"hookctl/internal/private"
-	"hookctl/internal/prose"
 )
 
 // ProjectNotesLimit is the most characters that a repository's notes may have as
@@ -92,7 +93,7 @@ func (p ProjectNotes) Update(change func(notes []string) ([]string, error)) erro
 
 func listSize(notes []string) (size int) {
 	for _, line := range notes {
-		size += prose.Characters("- " + line + "\n")
+		size += strs.Units("- " + line + "\n")
 	}
 	return size
 }
